@@ -1,0 +1,1 @@
+//! Sensor networks: generated, read and written.
