@@ -1,1 +1,20 @@
-//! Leader election protocols.
+//! Leader election protocols for wireless sensor networks.
+//!
+//! A protocol is a state machine with no allocation, I/O, clock or random generator. A *driver*
+//! (the simulator, a model checker, a socket loop, firmware) feeds it frames and time-outs through
+//! [`Protocol`], and carries out what it asks for through [`Effects`].
+//!
+//! - [`Key`] is the order in which nodes are elected.
+//! - [`protocols`] holds the elections and their building blocks.
+//! - [`wire`] says how large a message is on the air.
+#![no_std]
+
+mod key;
+mod protocol;
+pub mod protocols;
+mod time;
+pub mod wire;
+
+pub use key::{Key, NodeId, Score};
+pub use protocol::{Effects, Goal, Identity, Position, Protocol, Status, Timer};
+pub use time::Micros;

@@ -1,0 +1,20 @@
+//! The elections, and the building blocks of the papers.
+//!
+//! Comments such as "line 7" point into the published pseudo-code: Algorithms 1 to 5 of the BROGO
+//! paper, and Algorithms 1 to 3 of the DoTRo paper.
+
+pub mod brogo;
+pub mod dotro;
+pub mod flf;
+pub mod flooding;
+pub mod lmf;
+pub mod minfind;
+mod papers;
+
+pub use brogo::Brogo;
+pub use dotro::Dotro;
+pub use flf::Flf;
+pub use flooding::Flooding;
+pub use lmf::Lmf;
+pub use minfind::MinFind;
+pub use papers::{Edition, Setting};
