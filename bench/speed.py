@@ -1,0 +1,147 @@
+#!/usr/bin/env python3
+"""Measures the speed and memory of Hustings beside its peers, and prints Markdown tables.
+
+  bench/speed.py               every case: several minutes, on an otherwise idle machine
+  bench/speed.py ideal csma    only these
+  bench/speed.py --quick       a smoke run
+
+cases:
+  ideal     MinFind on the ideal radio, against a bare loop and ns-3's scheduler
+  million   DoTRo on 1,000,000 nodes, against the bare loop's MinFind; the bare loop is run once
+            and remembered (delete target/bench/cache/speed to run it again)
+  csma      MinFind on 802.15.4, against ns-3's lr-wpan and the bare loop
+  day       24 hours of Vigil, against our own MinFind
+
+A rate is receptions per CPU second (user + system) of the whole process, from reading the CSV file
+on. The sides of a comparison take turns, and the median of each is shown.
+"""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import cli
+from cli import Options
+from measure import Cost, Failure, TooSlow, run, side_by_side
+from positions import field
+from programs import MINFIND_CSMA, elect, fingerprint, peer
+from report import Row, Table, Target, machine
+from store import Json, cached, digest
+
+MINFIND_IDEAL = "--algorithm minfind --radio ideal"
+NS3_BEST_CASE = "tx PriorityQueue"
+BARE_CPU_LIMIT_S = 120
+QUICK_NODES = 200
+
+
+def rate_table(title: str, rows: list[Row], note: str = "") -> Table:
+    columns = ["Nodes", "Hustings", "Against", "Its rate", "Ratio"]
+    return Table(f"{title}: millions of receptions per CPU second", columns, rows, note)
+
+
+def rate_row(nodes: int, ours: Cost, rival: str, theirs: Cost, least_ratio: float | None) -> Row:
+    def figure(number: float) -> str:
+        return f"{number:,.0f}" if number >= 100 else f"{number:#.3g}"
+
+    our_rate, their_rate = ours.receptions_per_cpu_s / 1e6, theirs.receptions_per_cpu_s / 1e6
+    ratio = our_rate / their_rate
+    target = Target(f"at least {least_ratio:g}", ratio >= least_ratio) if least_ratio else None
+    return Row([f"{nodes:,}", figure(our_rate), rival, figure(their_rate), figure(ratio)], target)
+
+
+def memory_table(title: str, nodes: int, ours: Cost, most_bytes: int) -> Table:
+    target = Target(f"at most {most_bytes:,}", ours.bytes_a_node <= most_bytes)
+    row = Row([f"{nodes:,}", f"{ours.bytes_a_node:,.0f}"], target)
+    return Table(f"{title}: peak resident memory", ["Nodes", "Bytes a node"], [row])
+
+
+def check_counts_agree(options: Options, positions: Path, ns3_modes: list[str]) -> None:
+    """Rates compare only if the work is the same, and on the ideal radio it can be so to the frame."""
+
+    def counts(result: Json) -> str:
+        return f"{result['transmissions']:,} transmissions and {result['receptions']:,} receptions"
+
+    expected = counts(run(peer("bare", positions, "a")))
+    as_printed = elect(options.hustings, positions, f"{MINFIND_IDEAL} --as-printed")
+    for command in [as_printed, *(peer("ns3_ideal", positions, mode) for mode in ns3_modes)]:
+        if (found := counts(run(command))) != expected:
+            raise Failure(f"{' '.join(command)} has {found}, but the bare loop has {expected}")
+
+
+def ideal(options: Options) -> Iterator[Table]:
+    sizes = [QUICK_NODES] if options.quick else [1_000, 10_000, 100_000]
+    rows = []
+    for nodes in sizes:
+        positions = field(nodes)
+        check_counts_agree(options, positions, [NS3_BEST_CASE, "rx Map"] if nodes == sizes[0] else [])
+        commands = [
+            elect(options.hustings, positions, MINFIND_IDEAL),
+            peer("bare", positions, "a"),
+            peer("ns3_ideal", positions, NS3_BEST_CASE),
+        ]
+        ours, bare, ns3 = side_by_side(commands, once=options.quick)
+        has_targets = nodes >= 10_000  # smaller runs are mostly the start of a process
+        rows.append(rate_row(nodes, ours, "bare loop", bare, 0.5 if has_targets else None))
+        rows.append(rate_row(nodes, ours, "ns-3, an event a frame", ns3, 2 if has_targets else None))
+    note = "With `--as-printed`, our transmissions and receptions equal the bare loop's at every size."
+    yield rate_table("MinFind, ideal radio", rows, note)
+
+
+def bare_loop_at_scale(nodes: int) -> tuple[Cost, str]:
+    """The bare loop's cost at this size or, if that takes too long, its best at a tenth of it."""
+
+    def attempt() -> Json:
+        try:
+            return run(peer("bare", field(nodes), "a sweep"), BARE_CPU_LIMIT_S)
+        except TooSlow:
+            return {}
+
+    if result := cached("speed", digest(fingerprint("bare"), machine(), nodes, BARE_CPU_LIMIT_S), attempt):
+        return Cost.median_of([result]), f"The bare loop's rate is one run of `sweep` at {nodes:,} nodes."
+    fewer = nodes // 10
+    costs = side_by_side([peer("bare", field(fewer), mode) for mode in ("a", "a sweep")], once=False)
+    note = f"The bare loop's rate is its best at {fewer:,} nodes: {nodes:,} took over {BARE_CPU_LIMIT_S} s."
+    return max(costs, key=lambda cost: cost.receptions_per_cpu_s), note
+
+
+def million(options: Options) -> Iterator[Table]:
+    nodes, title = QUICK_NODES if options.quick else 1_000_000, "DoTRo, ideal radio"
+    dotro = elect(options.hustings, field(nodes), "--algorithm dotro --radio ideal")
+    (ours,) = side_by_side([dotro], once=options.quick)
+    bare, note = bare_loop_at_scale(nodes)
+    yield rate_table(title, [rate_row(nodes, ours, "bare loop, MinFind", bare, 0.2)], note)
+    yield memory_table(title, nodes, ours, 600)
+
+
+def csma(options: Options) -> Iterator[Table]:
+    title = "MinFind, 802.15.4, 1 s of jitter"
+    least_ratios = {1_000: 50, 10_000: 200}
+    rows = []
+    for nodes in [QUICK_NODES] if options.quick else list(least_ratios):
+        positions = field(nodes)
+        commands = [
+            elect(options.hustings, positions, MINFIND_CSMA),
+            peer("ns3_lrwpan", positions, "lists"),
+            peer("bare", positions, "b"),
+        ]
+        ours, ns3, bare = side_by_side(commands, once=options.quick)
+        rows.append(rate_row(nodes, ours, "ns-3 lr-wpan", ns3, least_ratios.get(nodes)))
+        rows.append(rate_row(nodes, ours, "bare loop", bare, None))
+    yield rate_table(title, rows)
+    nodes = QUICK_NODES if options.quick else 100_000
+    (ours,) = side_by_side([elect(options.hustings, field(nodes), MINFIND_CSMA)], once=True)
+    yield memory_table(title, nodes, ours, 1_000)
+
+
+def day(options: Options) -> Iterator[Table]:
+    nodes, span = (QUICK_NODES, "10min") if options.quick else (1_000, "24h")
+    workloads = [f"--algorithm vigil --radio 802.15.4 --until {span}", MINFIND_CSMA]
+    commands = [elect(options.hustings, field(nodes), workload) for workload in workloads]
+    vigil, minfind = side_by_side(commands, once=options.quick)
+    yield rate_table(f"Vigil for {span}, 802.15.4", [rate_row(nodes, vigil, "our MinFind", minfind, 0.5)])
+
+
+CASES = {"ideal": ideal, "million": million, "csma": csma, "day": day}
+
+if __name__ == "__main__":
+    sys.exit(cli.main(cli.parser_for(__doc__, CASES), CASES))
