@@ -1,0 +1,99 @@
+//! Numbers as people write them.
+
+use crate::error::{Error, quoted};
+
+/// A column's decimal mark, which settles what `1,234` and `1.234` mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Notation {
+    /// `1.234` is a fraction, and `1,234` is refused.
+    #[default]
+    Unknown,
+    /// Both are fractions.
+    Either,
+    Point,
+    Comma,
+}
+
+impl Notation {
+    /// The notation that `cells` show, or else `usual`.
+    pub(crate) fn of<'a>(cells: impl Iterator<Item = &'a str>, usual: Notation) -> Notation {
+        let (mut point, mut comma) = (false, false);
+        for cell in cells.filter(|cell| !could_be_thousands(cell)) {
+            match decimal_mark(cell) {
+                Some('.') => point = true,
+                Some(_) => comma = true,
+                None => {}
+            }
+        }
+        match (point, comma) {
+            (true, false) => Notation::Point,
+            (false, true) => Notation::Comma,
+            _ => usual,
+        }
+    }
+
+    /// The finite number in a cell of `column`.
+    #[inline]
+    pub(crate) fn read(self, cell: &str, column: &str) -> Result<f64, Error> {
+        self.parse(cell).filter(|value| value.is_finite()).ok_or_else(|| refusal(cell, column))
+    }
+
+    #[inline]
+    pub(crate) fn parse(self, cell: &str) -> Option<f64> {
+        match cell.parse() {
+            Ok(value) if self != Notation::Comma => Some(value),
+            _ => self.parse_local(cell),
+        }
+    }
+
+    fn parse_local(self, cell: &str) -> Option<f64> {
+        let cell = cell.trim_end_matches(['°', '%', ' ', '\u{a0}']).replace('\u{2212}', "-");
+        let mark = match (could_be_thousands(&cell), self) {
+            (true, Notation::Point) => Some('.'),
+            (true, Notation::Comma) => Some(','),
+            (true, Notation::Unknown) if cell.contains(',') => return None,
+            _ => decimal_mark(&cell),
+        };
+        let (whole, fraction) = mark.and_then(|mark| cell.split_once(mark)).unwrap_or((&cell, ""));
+        let mut groups = whole.split(['.', ',', ' ', '\'', '\u{2019}', '\u{a0}', '\u{202f}']);
+        let mut plain = groups.next()?.to_owned();
+        for group in groups {
+            plain.push_str(Some(group).filter(|group| group.len() == 3)?);
+        }
+        if !fraction.is_empty() {
+            plain.extend([".", fraction]);
+        }
+        plain.parse().ok()
+    }
+}
+
+/// The last point or comma, unless it repeats as a thousands separator does.
+fn decimal_mark(cell: &str) -> Option<char> {
+    let mark = cell.chars().rfind(|c| matches!(c, '.' | ','))?;
+    (cell.find(mark) == cell.rfind(mark)).then_some(mark)
+}
+
+fn could_be_thousands(cell: &str) -> bool {
+    let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+    cell.trim_start_matches(['-', '+', '\u{2212}']).split_once(['.', ',']).is_some_and(|(whole, rest)| {
+        (1..=3).contains(&whole.len())
+            && !whole.starts_with('0')
+            && rest.len() == 3
+            && is_digits(whole)
+            && is_digits(rest)
+    })
+}
+
+#[cold]
+fn refusal(cell: &str, column: &str) -> Error {
+    let (column, shown) = (quoted(column), quoted(cell));
+    Error::new(if cell.is_empty() {
+        format!("{column} is empty; fill it in or remove the node")
+    } else if could_be_thousands(cell) {
+        format!(
+            "the comma in {shown} under {column} may mark decimals or thousands; use a decimal point and no grouping"
+        )
+    } else {
+        format!("{column} is {shown}; give a finite number")
+    })
+}

@@ -1,0 +1,173 @@
+//! Tables with a row for each link.
+
+use std::collections::HashMap;
+
+use super::ReadOptions;
+use super::table::{NumberColumn, Row, Table};
+use crate::cells::Cells;
+use crate::error::quoted;
+use crate::headings::{Role, is_percentage};
+use crate::ids::Ids;
+use crate::network::check_count;
+use crate::{Error, Link, Network, Reading, links};
+
+/// Reads rows as links, and collects the nodes that they name.
+pub(super) struct LinkReader<'a> {
+    table: &'a Table<'a>,
+    ends: [usize; 2],
+    delivery: Option<NumberColumn<'a>>,
+    is_percentage: bool,
+    rssi: Option<NumberColumn<'a>>,
+    indices: HashMap<Box<str>, u32>,
+    ids: Cells,
+    /// The line that first names each node.
+    lines: Vec<u32>,
+}
+
+impl<'a> LinkReader<'a> {
+    pub(super) fn new(table: &'a Table) -> Result<LinkReader<'a>, Error> {
+        let numbers = |role| table.column(role).map(|column| table.numbers(column));
+        let delivery = numbers(Role::Delivery);
+        let is_percentage =
+            delivery.as_ref().map_or(Ok(false), |delivery| holds_percentages(table, delivery))?;
+        Ok(LinkReader {
+            table,
+            ends: [Role::From, Role::To].map(|role| table.column(role).unwrap_or(0)),
+            delivery,
+            is_percentage,
+            rssi: numbers(Role::Rssi),
+            indices: HashMap::new(),
+            ids: Cells::default(),
+            lines: Vec::new(),
+        })
+    }
+
+    /// The link in a row, or `None` for a row that only names a node.
+    pub(super) fn read(&mut self, row: &Row) -> Result<Option<Link>, Error> {
+        let [from, to] = self.ends.map(|column| row.cell(column));
+        let is_lone_node =
+            (0..row.width()).all(|column| column == self.ends[0] || row.cell(column).is_empty());
+        let is_cut_short = row.width() <= self.ends[1] && self.table.delimiter != b' ';
+        if from.is_empty() || (to.is_empty() && (!is_lone_node || is_cut_short)) {
+            return Err(Error::new("this link lacks an end; give both ends, or remove the row"));
+        }
+        let from = self.node(from, row.line)?;
+        if is_lone_node {
+            return Ok(None);
+        }
+        let to = self.node(to, row.line)?;
+        Ok(Some(Link { from, to, delivery: self.delivery(row)?, rssi_dbm: self.rssi(row)? }))
+    }
+
+    fn node(&mut self, id: &str, line: u32) -> Result<u32, Error> {
+        if let Some(&index) = self.indices.get(id) {
+            return Ok(index);
+        }
+        let index = self.lines.len();
+        check_count(index + 1)?;
+        self.indices.insert(id.into(), index as u32);
+        self.ids.set(index, id);
+        self.lines.push(line);
+        Ok(index as u32)
+    }
+
+    fn delivery(&self, row: &Row) -> Result<f32, Error> {
+        let Some(column) = &self.delivery else { return Ok(1.0) };
+        let cell = row.cell(column.column);
+        let ratio = column.read(row)? / if self.is_percentage || cell.ends_with('%') { 100.0 } else { 1.0 };
+        if !(0.0..=1.0).contains(&ratio) {
+            let (name, cell) = (quoted(column.name), quoted(cell));
+            return Err(Error::new(format!(
+                "{name} is {cell}; give ratios from 0 to 1, or percentages throughout"
+            )));
+        }
+        Ok(ratio as f32)
+    }
+
+    fn rssi(&self, row: &Row) -> Result<Option<f32>, Error> {
+        let Some(column) = self.rssi.as_ref().filter(|rssi| !row.cell(rssi.column).is_empty()) else {
+            return Ok(None);
+        };
+        match column.read(row)? as f32 {
+            rssi if rssi.is_finite() => Ok(Some(rssi)),
+            _ => Err(Error::new(format!("{} is too large; give it in dBm", quoted(column.name)))),
+        }
+    }
+
+    pub(super) fn finish(self, links: Vec<Link>, mut reading: Reading) -> Result<Network, Error> {
+        check_count(self.lines.len())?;
+        reading.link_ends = self.ends.map(|column| self.table.names[column].clone()).into();
+        reading.delivery = self.delivery.map(|delivery| delivery.name.to_owned());
+        if self.is_percentage {
+            reading.notes.push("delivery taken as percentages".to_owned());
+        }
+        let ids = Ids::new(self.ids, self.lines.len()).map_err(|flaw| flaw.explain(&self.lines))?;
+        Ok(Network::linked(ids, links, reading))
+    }
+}
+
+/// Values above 1 mean percentages only if they outnumber the fractions: one typing error must not
+/// divide every other ratio by 100.
+fn holds_percentages(table: &Table, delivery: &NumberColumn) -> Result<bool, Error> {
+    if is_percentage(delivery.name) {
+        return Ok(true);
+    }
+    let (mut above_one, mut fractions) = (0_usize, 0_usize);
+    table.for_each_row(|row| {
+        if let Ok(value) = delivery.read(row) {
+            above_one += usize::from(value > 1.0);
+            fractions += usize::from(value > 0.0 && value <= 1.0);
+        }
+        Ok(())
+    })?;
+    Ok(above_one > fractions)
+}
+
+pub(super) fn read(table: &Table, options: &ReadOptions) -> Result<Network, Error> {
+    let mut reader = LinkReader::new(table)?;
+    let direction = table.column(Role::Directed);
+    let (mut links, mut unstated) = (Vec::new(), Vec::new());
+    let mut any_stated_one_way = false;
+    table.for_each_row(|row| {
+        let Some(link) = reader.read(row)? else { return Ok(()) };
+        match direction.and_then(|column| is_one_way(row.cell(column))) {
+            Some(true) => {
+                any_stated_one_way = true;
+                links.push(link);
+            }
+            Some(false) => links.extend([link, reversed(link)]),
+            None => unstated.push(link),
+        }
+        links::check_count(links.len() + unstated.len())
+    })?;
+    let mut reading = table.reading();
+    let shows_directions =
+        !options.directed && table.has(Role::Delivery) && lists_a_pair_both_ways(&mut unstated);
+    if shows_directions {
+        reading.notes.push("a pair is listed both ways, so each row is one direction".to_owned());
+    }
+    let directed = options.directed || shows_directions;
+    if !directed {
+        links::check_count(links.len() + 2 * unstated.len())?;
+        links.extend(unstated.iter().copied().map(reversed));
+    }
+    links.append(&mut unstated);
+    reader.finish(links, Reading { directed: Some(directed || any_stated_one_way), ..reading })
+}
+
+fn is_one_way(cell: &str) -> Option<bool> {
+    let is_any = |words: [&str; 3]| words.iter().any(|word| cell.eq_ignore_ascii_case(word));
+    let one_way = is_any(["true", "yes", "directed"]);
+    (one_way || is_any(["false", "no", "undirected"])).then_some(one_way)
+}
+
+fn reversed(link: Link) -> Link {
+    Link { from: link.to, to: link.from, ..link }
+}
+
+fn lists_a_pair_both_ways(links: &mut [Link]) -> bool {
+    links.sort_unstable_by_key(Link::ends);
+    links.iter().any(|link| {
+        link.from < link.to && links.binary_search_by_key(&(link.to, link.from), Link::ends).is_ok()
+    })
+}

@@ -1,0 +1,202 @@
+//! Finds a table's delimiter, and its header below any titles and comments.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+
+use super::table::{Rows, Table};
+use super::{ReadOptions, headerless, positions};
+use crate::Error;
+use crate::headings::{Role, role, same_name};
+use crate::number::Notation;
+
+/// Spaces come last, as they also pad the cells of the others.
+const DELIMITERS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
+
+const SAMPLE_ROWS: usize = 200;
+const SAMPLE_BYTES: usize = 1 << 18;
+
+/// A row near the top of the file.
+struct Line {
+    /// Without the empty cells at the end, so a padded title is one cell wide.
+    cells: Vec<String>,
+    is_comment: bool,
+    /// The offsets that enclose the row.
+    start: usize,
+    end: usize,
+}
+
+/// The top of the file, split at one delimiter.
+struct Sample {
+    delimiter: u8,
+    lines: Vec<Line>,
+}
+
+pub(super) fn detect<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a>, Error> {
+    // Old Macintosh exports end their lines with a lone carriage return.
+    let text = if text.contains('\n') { Cow::Borrowed(text) } else { Cow::Owned(text.replace('\r', "\n")) };
+    let mut samples = Vec::new();
+    for delimiter in DELIMITERS {
+        let sample = Sample::take(&text, delimiter)?;
+        if let Some(header) = (0..sample.lines.len()).find(|&line| sample.is_header(line, options)) {
+            return Ok(sample.into_table(text, header, true));
+        }
+        samples.push(sample);
+    }
+    let no_rows =
+        || Error::new("the file has no rows; give it a header such as `id,x,y` and a row for each node");
+    let sample = samples.into_iter().min_by_key(|sample| Reverse(sample.fit())).ok_or_else(no_rows)?;
+    let first = sample.first_full_line().ok_or_else(no_rows)?;
+    let has_header = sample.is_unknown_header(first);
+    let mut table = sample.into_table(text, first, has_header);
+    if !has_header && options.position_columns().next().is_none() {
+        table.roles = headerless::roles(&table, options.directed)?;
+    }
+    Ok(table)
+}
+
+impl Sample {
+    fn take(text: &str, delimiter: u8) -> Result<Sample, Error> {
+        let top = with_plain_spaces(text[..text.floor_char_boundary(SAMPLE_BYTES)].into(), delimiter);
+        let mut rows = Rows::new(&top, delimiter, None);
+        let (mut lines, mut start, mut data_rows) = (Vec::new(), 0, 0);
+        while data_rows < SAMPLE_ROWS
+            && let Some(row) = rows.next()?
+        {
+            let width =
+                (0..row.width()).rfind(|&column| !row.cell(column).is_empty()).map_or(0, |last| last + 1);
+            let cells = (0..width).map(|column| row.cell(column).to_owned()).collect();
+            let end = rows.offset();
+            let is_comment = top[start..end].trim_start().starts_with(['#', '%']);
+            data_rows += usize::from(!is_comment);
+            lines.push(Line { cells, is_comment, start, end });
+            start = end;
+        }
+        Ok(Sample { delimiter, lines })
+    }
+
+    fn data_from(&self, line: usize) -> impl Iterator<Item = &Line> {
+        self.lines[line..].iter().filter(|line| !line.is_comment)
+    }
+
+    /// The cells of a line as column names.
+    fn names(&self, line: usize) -> Vec<String> {
+        let Line { cells, is_comment, .. } = &self.lines[line];
+        let mut names: Vec<String> = Vec::new();
+        for (column, cell) in cells.iter().enumerate() {
+            let name =
+                if column == 0 && *is_comment { cell.trim_start_matches(['#', '%', ' ']) } else { cell };
+            match names.last_mut() {
+                Some(last) if self.delimiter == b' ' && name.starts_with(['(', '[']) => {
+                    last.extend([" ", name])
+                }
+                _ if self.delimiter == b' ' && name.is_empty() => {}
+                _ => names.push(name.to_owned()),
+            }
+        }
+        names
+    }
+
+    fn is_header(&self, line: usize, options: &ReadOptions) -> bool {
+        let names = self.names(line);
+        let below = self.data_from(line + 1).next();
+        // Prose can hold the words `from` and `to`, but is seldom as wide as the table under it.
+        let may_be_prose = self.delimiter == b' ' || self.lines[line].is_comment;
+        if may_be_prose
+            && below.is_some_and(|row| row.cells.len() != names.len() || row.has_position_heading())
+        {
+            return false;
+        }
+        let roles: Vec<_> = names.iter().map(|name| role(name)).collect();
+        let has = |wanted| roles.contains(&Some(wanted));
+        let holds_points = |column: usize| {
+            matches!(roles[column], Some(Role::Point | Role::LonLat))
+                && self
+                    .data_from(line + 1)
+                    .any(|row| row.cells.get(column).is_some_and(|cell| positions::is_point(cell)))
+        };
+        let was_named = |(_, _, wanted): (_, _, &str)| {
+            !is_number(wanted) && names.iter().any(|name| same_name(name, wanted))
+        };
+        (has(Role::X) && has(Role::Y))
+            || (has(Role::Longitude) && has(Role::Latitude))
+            || (has(Role::From) && has(Role::To) && self.could_head_links(line))
+            || (0..names.len()).any(holds_points)
+            || options.position_columns().any(was_named)
+    }
+
+    /// Nodes may be called `a` and `b`, so those only head a table if no row below uses them.
+    fn could_head_links(&self, line: usize) -> bool {
+        let letters = || self.lines[line].cells.iter().filter(|cell| cell.len() == 1);
+        let is_letter = |cell: &String| cell.len() == 1 && !is_number(cell);
+        letters().next().is_none()
+            || !self
+                .data_from(0)
+                .filter(|row| row.start != self.lines[line].start)
+                .any(|row| row.cells.iter().take(2).any(is_letter))
+    }
+
+    /// How well the delimiter suits a table with no known header: the numbers, then the rows, that it splits out.
+    fn fit(&self) -> (usize, usize) {
+        let split = || self.data_from(0).filter(|line| line.cells.len() > 1);
+        (split().map(Line::numbers).sum(), split().count())
+    }
+
+    /// The first line that is as wide as most, or that is a row of numbers and so cannot be a title.
+    fn first_full_line(&self) -> Option<usize> {
+        let mut widths: Vec<usize> = self.data_from(0).map(|line| line.cells.len()).collect();
+        widths.sort_unstable();
+        let usual = widths.chunk_by(|a, b| a == b).max_by_key(|run| run.len())?[0];
+        self.lines.iter().position(|line| {
+            !line.is_comment && (line.cells.len() == usual || line.numbers() == line.cells.len().max(2))
+        })
+    }
+
+    /// A line of words is a header, unless its words come again as the ends of links.
+    fn is_unknown_header(&self, line: usize) -> bool {
+        let first = &self.lines[line];
+        let comes_again = |cell: &String| {
+            self.data_from(line + 1).any(|row| row.cells.iter().take(2).any(|other| other == cell))
+        };
+        first.numbers() == 0 && !first.cells.iter().take(2).any(comes_again)
+    }
+
+    fn into_table(self, text: Cow<'_, str>, first: usize, has_header: bool) -> Table<'_> {
+        let line = &self.lines[first];
+        let sample: Vec<_> =
+            self.data_from(first + usize::from(has_header)).map(|row| row.cells.clone()).collect();
+        let (start, names) = if has_header {
+            (line.end, self.names(first))
+        } else {
+            let width = sample.iter().map(Vec::len).max().unwrap_or(0);
+            (line.start, (1..=width).map(|number| format!("column {number}")).collect())
+        };
+        let lines_above = text[..start].matches('\n').count() as u32;
+        let body = match text {
+            Cow::Borrowed(text) => Cow::Borrowed(&text[start..]),
+            Cow::Owned(text) => Cow::Owned(text[start..].to_owned()),
+        };
+        let (body, roles) =
+            (with_plain_spaces(body, self.delimiter), names.iter().map(|name| role(name)).collect());
+        Table { body, lines_above, delimiter: self.delimiter, has_header, names, roles, sample }
+    }
+}
+
+impl Line {
+    fn numbers(&self) -> usize {
+        self.cells.iter().filter(|cell| is_number(cell)).count()
+    }
+
+    fn has_position_heading(&self) -> bool {
+        self.numbers() == 0
+            && self.cells.iter().any(|cell| matches!(role(cell), Some(Role::X | Role::Longitude)))
+    }
+}
+
+fn is_number(cell: &str) -> bool {
+    Notation::Either.parse(cell).is_some()
+}
+
+/// Where spaces separate cells, so do tabs.
+fn with_plain_spaces(text: Cow<'_, str>, delimiter: u8) -> Cow<'_, str> {
+    if delimiter == b' ' && text.contains('\t') { text.replace('\t', " ").into() } else { text }
+}

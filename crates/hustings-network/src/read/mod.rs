@@ -1,0 +1,186 @@
+//! From a file's bytes to the reader for its format.
+
+mod cooja;
+mod edges;
+mod geojson;
+mod headerless;
+mod k7;
+mod layout;
+mod positions;
+mod table;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::headings::Role;
+use crate::{Error, Network};
+use table::Table;
+
+const MAX_FILE_BYTES: u64 = 2 << 30;
+
+/// Real networks shrink far less than this under gzip; a file made to exhaust memory shrinks more.
+const MAX_GZIP_RATIO: u64 = 200;
+
+/// Below this size, any ratio is harmless.
+const SMALL_FILE_BYTES: u64 = 16 << 20;
+
+/// Overrides for what a reader would work out itself. A column is a name, or a number from 1.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ReadOptions {
+    /// The column of ids, or `none` to number the rows.
+    pub id: Option<String>,
+    /// The column of x, in metres.
+    pub x: Option<String>,
+    /// The column of y, in metres.
+    pub y: Option<String>,
+    /// The column of z, in metres.
+    pub z: Option<String>,
+    /// The column of longitudes.
+    pub lon: Option<String>,
+    /// The column of latitudes.
+    pub lat: Option<String>,
+    /// Whether a row of an edge list is a link in one direction only.
+    pub directed: bool,
+    /// The channel to take from a k7 trace. The default is the mean over all channels.
+    pub channel: Option<u8>,
+}
+
+impl ReadOptions {
+    /// The position columns that were named: their role, their option and its value.
+    fn position_columns(&self) -> impl Iterator<Item = (Role, &'static str, &str)> {
+        [
+            (Role::X, "--x-column", &self.x),
+            (Role::Y, "--y-column", &self.y),
+            (Role::Z, "--z-column", &self.z),
+            (Role::Longitude, "--lon-column", &self.lon),
+            (Role::Latitude, "--lat-column", &self.lat),
+        ]
+        .into_iter()
+        .filter_map(|(role, option, column)| Some((role, option, column.as_deref()?)))
+    }
+
+    fn refuse_position_columns(&self, format: &str) -> Result<(), Error> {
+        match self.position_columns().next() {
+            Some((_, option, _)) => {
+                Err(Error::new(format!("{format} has no position columns; leave out {option}")))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+impl Network {
+    /// Reads a file of positions or links, which may be gzipped. The content decides the format.
+    pub fn read(path: &Path, options: &ReadOptions) -> Result<Network, Error> {
+        let name = path.to_string_lossy();
+        let bytes = load(path).map_err(|error| error.in_file(&*name))?;
+        Network::parse(&name, &bytes, options)
+    }
+
+    /// Reads the content of a file, as [`read`](Network::read) does. `name` appears in errors.
+    pub fn parse(name: &str, bytes: &[u8], options: &ReadOptions) -> Result<Network, Error> {
+        let parsed = match bytes {
+            [0x1f, 0x8b, ..] => unzip(bytes).and_then(|bytes| parse_unpacked(&bytes, options)),
+            _ => parse_unpacked(bytes, options),
+        };
+        let mut network = parsed.map_err(|error| error.in_file(name))?;
+        network.source.file = Some(name.to_owned());
+        Ok(network)
+    }
+}
+
+fn load(path: &Path) -> Result<Vec<u8>, Error> {
+    if path.is_dir() {
+        return Err(Error::new("this is a folder; name a file of positions or links"));
+    }
+    let unreadable = |error: io::Error| Error::new(format!("cannot read the file: {error}; check the path"));
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    check_size(size)?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    // A pipe states no size.
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}
+
+fn check_size(bytes: u64) -> Result<(), Error> {
+    if bytes > MAX_FILE_BYTES {
+        return Err(Error::new(
+            "the file is larger than 2 GiB; remove the rows or columns that are not needed",
+        ));
+    }
+    Ok(())
+}
+
+fn unzip(packed: &[u8]) -> Result<Vec<u8>, Error> {
+    let limit = (packed.len() as u64 * MAX_GZIP_RATIO).clamp(SMALL_FILE_BYTES, MAX_FILE_BYTES);
+    let mut bytes = Vec::new();
+    flate2::read::MultiGzDecoder::new(packed)
+        .take(limit + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| Error::new(format!("the gzip data is damaged: {error}; get the file again")))?;
+    if bytes.len() as u64 > limit {
+        let megabytes = limit >> 20;
+        return Err(Error::new(format!(
+            "this unpacks to more than {megabytes} MiB; if it is a network, unpack it first"
+        )));
+    }
+    Ok(bytes)
+}
+
+fn parse_unpacked(bytes: &[u8], options: &ReadOptions) -> Result<Network, Error> {
+    check_size(bytes.len() as u64)?;
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        return Err(Error::new("this is a spreadsheet or a zip archive; save the table as CSV"));
+    }
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    check_size(text.len() as u64)?;
+    if memchr::memchr(0, text.as_bytes()).is_some() {
+        return Err(Error::new("this is not a text file; save the network as CSV or GeoJSON, in UTF-8"));
+    }
+    let start = text.trim_start();
+    match start.chars().next() {
+        None => {
+            Err(Error::new("the file is empty; give it a header such as `id,x,y` and a row for each node"))
+        }
+        Some('<') => cooja::read(&text, options),
+        Some('{') if !k7::has_preamble(start) => geojson::read(&text, options),
+        Some('[') if start[1..].trim_start().starts_with(['{', '[']) => {
+            Err(Error::new("this JSON is not GeoJSON; give a FeatureCollection of points, or a CSV table"))
+        }
+        Some(_) => read_table(&layout::detect(&text, options)?, options),
+    }
+}
+
+fn read_table(table: &Table, options: &ReadOptions) -> Result<Network, Error> {
+    let has_link_ends = table.has(Role::From) && table.has(Role::To);
+    if !has_link_ends || positions::is_table_of_nodes(table, options) {
+        positions::read(table, options)
+    } else if k7::is_trace(table) {
+        k7::read(table, options.channel)
+    } else {
+        edges::read(table, options)
+    }
+}
+
+/// Finds the lines of rising offsets in one pass over the text.
+struct LineCounter<'a> {
+    text: &'a str,
+    offset: usize,
+    line: u32,
+}
+
+impl<'a> LineCounter<'a> {
+    fn new(text: &'a str) -> LineCounter<'a> {
+        LineCounter { text, offset: 0, line: 1 }
+    }
+
+    fn line_at(&mut self, offset: usize) -> u32 {
+        if let Some(passed) = self.text.as_bytes().get(self.offset..offset) {
+            self.line += memchr::memchr_iter(b'\n', passed).count() as u32;
+            self.offset = offset;
+        }
+        self.line
+    }
+}

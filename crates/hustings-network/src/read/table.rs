@@ -1,0 +1,191 @@
+//! The rows of a delimited text file.
+
+use std::borrow::Cow;
+
+use csv::StringRecord;
+
+use crate::headings::Role;
+use crate::number::Notation;
+use crate::spreadsheet::unguard;
+use crate::{Error, Reading};
+
+/// A table whose delimiter and columns are known.
+pub(super) struct Table<'a> {
+    /// The text from the first line below the header.
+    pub(super) body: Cow<'a, str>,
+    pub(super) lines_above: u32,
+    pub(super) delimiter: u8,
+    pub(super) has_header: bool,
+    pub(super) names: Vec<String>,
+    pub(super) roles: Vec<Option<Role>>,
+    /// The first rows of the body.
+    pub(super) sample: Vec<Vec<String>>,
+}
+
+impl Table<'_> {
+    pub(super) fn column(&self, role: Role) -> Option<usize> {
+        self.roles.iter().position(|&other| other == Some(role))
+    }
+
+    pub(super) fn has(&self, role: Role) -> bool {
+        self.column(role).is_some()
+    }
+
+    /// The filled cells at the top of a column.
+    pub(super) fn sampled(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.sample
+            .iter()
+            .filter_map(move |row| row.get(column))
+            .map(String::as_str)
+            .filter(|cell| !cell.is_empty())
+    }
+
+    /// Semicolons go with decimal commas.
+    pub(super) fn usual_notation(&self) -> Notation {
+        if self.delimiter == b';' { Notation::Either } else { Notation::Unknown }
+    }
+
+    pub(super) fn numbers(&self, column: usize) -> NumberColumn<'_> {
+        let notation = Notation::of(self.sampled(column), self.usual_notation());
+        NumberColumn { column, name: &self.names[column], notation }
+    }
+
+    pub(super) fn reading(&self) -> Reading {
+        let mut reading = Reading::of(match self.delimiter {
+            b'\t' => "TSV",
+            b' ' => "space-separated",
+            _ => "CSV",
+        });
+        // An id that starts with `#` looks like a comment, so say how many there were.
+        let body = self.body.as_bytes();
+        let comments = memchr::memchr_iter(b'#', body).filter(|&at| at == 0 || body[at - 1] == b'\n').count();
+        if comments > 0 {
+            reading.notes.push(format!("lines skipped for starting with #: {comments}"));
+        }
+        reading
+    }
+
+    /// Visits each row that holds data. An error gets the row's line.
+    pub(super) fn for_each_row(&self, mut visit: impl FnMut(&Row) -> Result<(), Error>) -> Result<(), Error> {
+        let mut rows = Rows::new(&self.body, self.delimiter, Some(b'#'));
+        rows.lines_above = self.lines_above;
+        let width = self.names.len();
+        while let Some(row) = rows.next()? {
+            if self.names.iter().enumerate().all(|(column, name)| row.cell(column) == name) {
+                // Files joined end to end repeat their header.
+                continue;
+            }
+            if (width..row.width()).any(|column| !row.cell(column).is_empty()) {
+                let message = format!(
+                    "this row has {} cells, but the table has {width} columns; quote any cell that holds the separator",
+                    row.width()
+                );
+                return Err(Error::new(message).at(row.line));
+            }
+            visit(row).map_err(|error| error.at(row.line))?;
+        }
+        Ok(())
+    }
+}
+
+/// A column read as numbers.
+pub(super) struct NumberColumn<'a> {
+    pub(super) column: usize,
+    pub(super) name: &'a str,
+    notation: Notation,
+}
+
+impl NumberColumn<'_> {
+    #[inline]
+    pub(super) fn read(&self, row: &Row) -> Result<f64, Error> {
+        self.notation.read(row.cell(self.column), self.name)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Row {
+    record: StringRecord,
+    /// The line on which the row ends.
+    pub(super) line: u32,
+}
+
+impl Row {
+    /// A cell without its padding; empty if the row is too short.
+    #[inline]
+    pub(super) fn cell(&self, column: usize) -> &str {
+        let cell = self.record.get(column).unwrap_or("");
+        match cell.as_bytes() {
+            // Most cells have nothing to trim, and looking is cheaper than trimming.
+            [b'('..=b'~', .., b'!'..=b'~'] => cell,
+            _ => unguard(unquoted_after_padding(cell)),
+        }
+    }
+
+    pub(super) fn width(&self) -> usize {
+        self.record.len()
+    }
+}
+
+/// The csv crate sees no quote that follows padding, as in `1, "a"`.
+fn unquoted_after_padding(cell: &str) -> &str {
+    let trimmed = cell.trim();
+    let inside = trimmed.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    inside.filter(|_| cell.starts_with(' ')).map_or(trimmed, str::trim)
+}
+
+/// Reads the rows that are not blank.
+pub(super) struct Rows<'a> {
+    text: &'a str,
+    reader: csv::Reader<&'a [u8]>,
+    is_spaced: bool,
+    lines_above: u32,
+    row: Row,
+    spare: StringRecord,
+}
+
+impl<'a> Rows<'a> {
+    pub(super) fn new(text: &'a str, delimiter: u8, comment: Option<u8>) -> Rows<'a> {
+        let reader = csv::ReaderBuilder::new()
+            .has_headers(false)
+            .flexible(true)
+            .delimiter(delimiter)
+            .comment(comment)
+            .from_reader(text.as_bytes());
+        Rows {
+            text,
+            reader,
+            is_spaced: delimiter == b' ',
+            lines_above: 0,
+            row: Row::default(),
+            spare: StringRecord::new(),
+        }
+    }
+
+    /// The offset just past the last row read.
+    pub(super) fn offset(&self) -> usize {
+        self.reader.position().byte() as usize
+    }
+
+    #[inline]
+    pub(super) fn next(&mut self) -> Result<Option<&Row>, Error> {
+        while self.reader.read_record(&mut self.row.record).map_err(|error| Error::new(error.to_string()))? {
+            if self.is_spaced {
+                self.close_up_spaces();
+            }
+            if (0..self.row.width()).any(|column| !self.row.cell(column).is_empty()) {
+                let passed_newline = self.text.as_bytes()[..self.offset()].ends_with(b"\n");
+                self.row.line =
+                    self.lines_above + self.reader.position().line() as u32 - u32::from(passed_newline);
+                return Ok(Some(&self.row));
+            }
+        }
+        Ok(None)
+    }
+
+    /// A run of spaces is one separator.
+    fn close_up_spaces(&mut self) {
+        self.spare.clear();
+        self.spare.extend(self.row.record.iter().filter(|cell| !cell.is_empty()));
+        std::mem::swap(&mut self.spare, &mut self.row.record);
+    }
+}
