@@ -89,7 +89,8 @@ impl Geometry {
 
     pub(crate) fn west_south(&self, node: usize) -> [f64; 2] {
         let [x, y, _] = self.point(node);
-        [self.globe.as_ref().map_or(x, |globe| unwrapped(x, globe.west_edge)), y]
+        // Adding 0 turns -0 into 0, so the two tie under any ordering of floats.
+        [self.globe.as_ref().map_or(x, |globe| unwrapped(x, globe.west_edge)) + 0.0, y + 0.0]
     }
 
     pub(crate) fn to_metres(&self, coordinates: [f64; 2]) -> [f64; 3] {

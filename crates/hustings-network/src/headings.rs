@@ -51,6 +51,9 @@ const FILLERS: &[&str] = &[
     "2d",
 ];
 
+const NOT_IDS: &[&str] =
+    &["valid", "grid", "humid", "paid", "centroid", "ellipsoid", "liquid", "fluid", "solid", "hybrid"];
+
 const LENGTH_UNITS: &[(&[&str], f64)] = &[
     (&["m", "metre", "metres", "meter", "meters"], 1.0),
     (&["km", "kilometres", "kilometers"], 1000.0),
@@ -114,7 +117,7 @@ pub(crate) fn id_rank(name: &str) -> Option<u8> {
         "id" => Some(0),
         "nodeid" | "moteid" | "sensorid" | "deviceid" | "identifier" => Some(1),
         "node" | "mote" | "sensor" | "device" | "mac" | "macaddress" | "eui" | "eui64" | "deveui" => Some(2),
-        "objectid" | "fid" | "uid" | "uuid" => Some(3),
+        joined if joined.ends_with("id") && !NOT_IDS.iter().any(|word| joined.ends_with(word)) => Some(3),
         _ if words.iter().any(|word| word == "id") => Some(3),
         "name" | "label" | "nodename" | "sensorname" | "station" => Some(4),
         _ => None,

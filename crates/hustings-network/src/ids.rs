@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 
 use crate::cells::Cells;
 use crate::error::{Error, quoted};
+use crate::number::without_zero_fraction;
 
 /// Distinct ids, in order: as numbers if all are integers, else as text.
 #[derive(Clone, Debug)]
@@ -138,7 +139,7 @@ impl Ids {
 fn order_as_u64(by_row: &Cells, count: usize) -> Option<(Vec<u64>, Vec<u32>)> {
     let mut numbers = Vec::with_capacity(count);
     for row in 0..count {
-        numbers.push(by_row.get(row).parse::<u64>().ok()?);
+        numbers.push(without_zero_fraction(by_row.get(row)).parse::<u64>().ok()?);
     }
     let mut rows: Vec<u32> = (0..count as u32).collect();
     if !numbers.is_sorted() {
@@ -149,8 +150,8 @@ fn order_as_u64(by_row: &Cells, count: usize) -> Option<(Vec<u64>, Vec<u32>)> {
     numbers.is_sorted_by(|a, b| a < b).then_some((numbers, rows))
 }
 
-pub(crate) fn is_integer(text: &str) -> bool {
-    let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
+fn is_integer(text: &str) -> bool {
+    let digits = without_zero_fraction(text.strip_prefix(['-', '+']).unwrap_or(text));
     !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
 }
 
@@ -170,6 +171,6 @@ fn compare(a: &str, b: &str, as_integers: bool) -> Ordering {
 
 /// A key that orders integers of any length by absolute value.
 fn magnitude(integer: &str) -> (usize, &str) {
-    let digits = integer.trim_start_matches(['-', '+', '0']);
+    let digits = without_zero_fraction(integer).trim_start_matches(['-', '+', '0']);
     (digits.len(), digits)
 }

@@ -67,6 +67,12 @@ impl Notation {
     }
 }
 
+/// Data frames save the integer 7 as `7.0`.
+#[inline]
+pub(crate) fn without_zero_fraction(text: &str) -> &str {
+    text.strip_suffix(".0").unwrap_or(text)
+}
+
 /// The last point or comma, unless it repeats as a thousands separator does.
 fn decimal_mark(cell: &str) -> Option<char> {
     let mark = cell.chars().rfind(|c| matches!(c, '.' | ','))?;
@@ -88,7 +94,7 @@ fn could_be_thousands(cell: &str) -> bool {
 fn refusal(cell: &str, column: &str) -> Error {
     let (column, shown) = (quoted(column), quoted(cell));
     Error::new(if cell.is_empty() {
-        format!("{column} is empty; fill it in or remove the node")
+        format!("{column} is empty; fill it in or remove the row")
     } else if could_be_thousands(cell) {
         format!(
             "the comma in {shown} under {column} may mark decimals or thousands; use a decimal point and no grouping"

@@ -22,13 +22,16 @@ pub(super) fn roles(table: &Table, directed: bool) -> Result<Vec<Option<Role>>, 
     let kinds: Vec<Kind> = (0..table.names.len()).map(|column| kind(table, column)).collect();
     let links = || [From, To, Delivery].map(Some)[..kinds.len()].to_vec();
     Ok(match kinds[..] {
-        [Text, Text] | [Text, Text, Whole | Measure] => links(),
+        [Text, Text] | [Text, Text, Whole | Measure]
+            if table.sample.iter().all(|row| row.len() == kinds.len()) =>
+        {
+            links()
+        }
         [Whole, Whole] | [Whole, Whole, Whole | Measure] if directed => links(),
         [Measure, Whole | Measure] | [Whole, Measure] => vec![Some(X), Some(Y)],
         [Measure, Whole | Measure, Whole | Measure] => vec![Some(X), Some(Y), Some(Z)],
-        [Text, Whole | Measure, Whole | Measure] | [Whole, Measure, Whole | Measure] => {
-            vec![None, Some(X), Some(Y)]
-        }
+        [Text, Whole | Measure, Whole | Measure] => vec![None, Some(X), Some(Y)],
+        [Whole, Measure, Whole | Measure] if counts_up(table) => vec![None, Some(X), Some(Y)],
         [Whole, Whole, Whole | Measure] if counts_up(table) && !could_be_links(table, 100.0) => {
             vec![None, Some(X), Some(Y)]
         }
@@ -39,21 +42,27 @@ pub(super) fn roles(table: &Table, directed: bool) -> Result<Vec<Option<Role>>, 
 
 fn kind(table: &Table, column: usize) -> Kind {
     let cells = table.sampled(column);
-    let numbers = cells.clone().filter(|cell| Notation::Either.parse(cell).is_some());
+    let numbers =
+        cells.clone().filter_map(|cell| Notation::Either.parse(cell)).filter(|number| number.is_finite());
     // A majority decides, so that one bad cell is reported on its own line.
     if numbers.clone().count() * 2 <= cells.count() {
         Kind::Text
-    } else if numbers.flat_map(str::bytes).all(|byte| byte.is_ascii_digit()) {
+    } else if numbers.clone().all(|number| number >= 0.0 && number.fract() == 0.0) {
         Kind::Whole
     } else {
         Kind::Measure
     }
 }
 
+/// Whether the first column numbers the rows from 0 or 1.
 fn counts_up(table: &Table) -> bool {
-    let numbers = table.sampled(0).map(|cell| cell.parse::<u64>().ok());
-    numbers.clone().eq((0..).map(Some).take(table.sample.len()))
-        || numbers.eq((1..).map(Some).take(table.sample.len()))
+    let counts_from = |first: u32| {
+        table
+            .sampled(0)
+            .zip(first..)
+            .all(|(cell, number)| Notation::Either.parse(cell) == Some(number.into()))
+    };
+    counts_from(0) || counts_from(1)
 }
 
 fn repeats_first_column(table: &Table) -> bool {

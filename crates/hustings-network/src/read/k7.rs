@@ -8,6 +8,7 @@ use super::table::Table;
 use crate::error::{listed, quoted};
 use crate::headings::Role;
 use crate::links::mean;
+use crate::number::without_zero_fraction;
 use crate::{Error, Link, Network, Reading};
 
 /// Receivers stamp one burst some seconds apart, while a sender's next burst on that channel is far later.
@@ -39,7 +40,7 @@ pub(super) fn read(table: &Table, wanted: Option<u8>) -> Result<Network, Error> 
         let time = humantime::parse_rfc3339_weak(time).map_err(|_| {
             Error::new(format!("the time is {}; write it as 2018-01-31T16:30:00", quoted(time)))
         })?;
-        let channel = channel.parse().map_err(|_| {
+        let channel = without_zero_fraction(channel).parse().map_err(|_| {
             Error::new(format!("the channel is {}; give one number up to 255", quoted(channel)))
         })?;
         receptions.push(Reception { link, channel, time });

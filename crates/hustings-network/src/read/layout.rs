@@ -13,6 +13,7 @@ use crate::number::Notation;
 const DELIMITERS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
 
 const SAMPLE_ROWS: usize = 200;
+const SAMPLE_LINES_WITH_COMMENTS: usize = 2000;
 const SAMPLE_BYTES: usize = 1 << 18;
 
 /// A row near the top of the file.
@@ -20,6 +21,7 @@ struct Line {
     /// Without the empty cells at the end, so a padded title is one cell wide.
     cells: Vec<String>,
     is_comment: bool,
+    number: u32,
     /// The offsets that enclose the row.
     start: usize,
     end: usize,
@@ -60,15 +62,16 @@ impl Sample {
         let mut rows = Rows::new(&top, delimiter, None);
         let (mut lines, mut start, mut data_rows) = (Vec::new(), 0, 0);
         while data_rows < SAMPLE_ROWS
+            && lines.len() < SAMPLE_LINES_WITH_COMMENTS
             && let Some(row) = rows.next()?
         {
             let width =
                 (0..row.width()).rfind(|&column| !row.cell(column).is_empty()).map_or(0, |last| last + 1);
             let cells = (0..width).map(|column| row.cell(column).to_owned()).collect();
-            let end = rows.offset();
+            let end = row.end;
             let is_comment = top[start..end].trim_start().starts_with(['#', '%']);
             data_rows += usize::from(!is_comment);
-            lines.push(Line { cells, is_comment, start, end });
+            lines.push(Line { cells, is_comment, number: row.line, start, end });
             start = end;
         }
         Ok(Sample { delimiter, lines })
@@ -101,9 +104,7 @@ impl Sample {
         let below = self.data_from(line + 1).next();
         // Prose can hold the words `from` and `to`, but is seldom as wide as the table under it.
         let may_be_prose = self.delimiter == b' ' || self.lines[line].is_comment;
-        if may_be_prose
-            && below.is_some_and(|row| row.cells.len() != names.len() || row.has_position_heading())
-        {
+        if may_be_prose && below.is_some_and(|row| row.cells.len() != names.len()) {
             return false;
         }
         let roles: Vec<_> = names.iter().map(|name| role(name)).collect();
@@ -117,8 +118,9 @@ impl Sample {
         let was_named = |(_, _, wanted): (_, _, &str)| {
             !is_number(wanted) && names.iter().any(|name| same_name(name, wanted))
         };
-        (has(Role::X) && has(Role::Y))
-            || (has(Role::Longitude) && has(Role::Latitude))
+        let names_axes = (has(Role::X) && has(Role::Y)) || (has(Role::Longitude) && has(Role::Latitude));
+        // A title such as `Positions x, y` has the real header below it, not numbers.
+        (names_axes && below.is_none_or(|row| row.numbers() > 0))
             || (has(Role::From) && has(Role::To) && self.could_head_links(line))
             || (0..names.len()).any(holds_points)
             || options.position_columns().any(was_named)
@@ -126,13 +128,11 @@ impl Sample {
 
     /// Nodes may be called `a` and `b`, so those only head a table if no row below uses them.
     fn could_head_links(&self, line: usize) -> bool {
-        let letters = || self.lines[line].cells.iter().filter(|cell| cell.len() == 1);
-        let is_letter = |cell: &String| cell.len() == 1 && !is_number(cell);
-        letters().next().is_none()
-            || !self
-                .data_from(0)
-                .filter(|row| row.start != self.lines[line].start)
-                .any(|row| row.cells.iter().take(2).any(is_letter))
+        let header = &self.lines[line];
+        let has_lettered_end =
+            |row: &Line| row.cells.iter().take(2).any(|cell| cell.len() == 1 && !is_number(cell));
+        !has_lettered_end(header)
+            || !self.data_from(0).any(|row| row.start != header.start && has_lettered_end(row))
     }
 
     /// How well the delimiter suits a table with no known header: the numbers, then the rows, that it splits out.
@@ -171,24 +171,20 @@ impl Sample {
             (line.start, (1..=width).map(|number| format!("column {number}")).collect())
         };
         let lines_above = text[..start].matches('\n').count() as u32;
+        let header_line = has_header.then_some(line.number);
         let body = match text {
             Cow::Borrowed(text) => Cow::Borrowed(&text[start..]),
             Cow::Owned(text) => Cow::Owned(text[start..].to_owned()),
         };
         let (body, roles) =
             (with_plain_spaces(body, self.delimiter), names.iter().map(|name| role(name)).collect());
-        Table { body, lines_above, delimiter: self.delimiter, has_header, names, roles, sample }
+        Table { body, lines_above, delimiter: self.delimiter, header_line, names, roles, sample }
     }
 }
 
 impl Line {
     fn numbers(&self) -> usize {
         self.cells.iter().filter(|cell| is_number(cell)).count()
-    }
-
-    fn has_position_heading(&self) -> bool {
-        self.numbers() == 0
-            && self.cells.iter().any(|cell| matches!(role(cell), Some(Role::X | Role::Longitude)))
     }
 }
 

@@ -20,10 +20,10 @@ use table::Table;
 const MAX_FILE_BYTES: u64 = 2 << 30;
 
 /// Real networks shrink far less than this under gzip; a file made to exhaust memory shrinks more.
-const MAX_GZIP_RATIO: u64 = 200;
+const MAX_GZIP_RATIO: usize = 200;
 
 /// Below this size, any ratio is harmless.
-const SMALL_FILE_BYTES: u64 = 16 << 20;
+const GZIP_STEP_BYTES: u64 = 16 << 20;
 
 /// Overrides for what a reader would work out itself. A column is a name, or a number from 1.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -113,18 +113,20 @@ fn check_size(bytes: u64) -> Result<(), Error> {
     Ok(())
 }
 
+/// Unpacks in steps, so that a gzip bomb is refused at its first.
 fn unzip(packed: &[u8]) -> Result<Vec<u8>, Error> {
-    let limit = (packed.len() as u64 * MAX_GZIP_RATIO).clamp(SMALL_FILE_BYTES, MAX_FILE_BYTES);
+    let damaged = |error| Error::new(format!("the gzip data is damaged: {error}; get the file again"));
+    let mut decoder = flate2::bufread::MultiGzDecoder::new(packed);
     let mut bytes = Vec::new();
-    flate2::read::MultiGzDecoder::new(packed)
-        .take(limit + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|error| Error::new(format!("the gzip data is damaged: {error}; get the file again")))?;
-    if bytes.len() as u64 > limit {
-        let megabytes = limit >> 20;
-        return Err(Error::new(format!(
-            "this unpacks to more than {megabytes} MiB; if it is a network, unpack it first"
-        )));
+    while decoder.by_ref().take(GZIP_STEP_BYTES).read_to_end(&mut bytes).map_err(damaged)? as u64
+        == GZIP_STEP_BYTES
+    {
+        check_size(bytes.len() as u64)?;
+        if bytes.len() / MAX_GZIP_RATIO > packed.len() - decoder.get_ref().len() {
+            return Err(Error::new(format!(
+                "this unpacks to over {MAX_GZIP_RATIO} times its size; if it is a network, unpack it first"
+            )));
+        }
     }
     Ok(bytes)
 }
@@ -146,6 +148,10 @@ fn parse_unpacked(bytes: &[u8], options: &ReadOptions) -> Result<Network, Error>
         }
         Some('<') => cooja::read(&text, options),
         Some('{') if !k7::has_preamble(start) => geojson::read(&text, options),
+        // GeoJSON under a stray first line gets its own reader's error.
+        Some(_) if start[..start.floor_char_boundary(256)].contains("\"FeatureCollection\"") => {
+            geojson::read(&text, options)
+        }
         Some('[') if start[1..].trim_start().starts_with(['{', '[']) => {
             Err(Error::new("this JSON is not GeoJSON; give a FeatureCollection of points, or a CSV table"))
         }

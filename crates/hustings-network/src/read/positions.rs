@@ -7,6 +7,7 @@ use crate::geometry::Units;
 use crate::headings::{Role, find_column, id_rank, length_unit};
 use crate::network::check_count;
 use crate::nodes::{Attribute, Content, Nodes};
+use crate::number::Notation;
 use crate::{Error, MAX_NODES, Network};
 
 /// Where a row keeps its position.
@@ -62,7 +63,7 @@ pub(super) fn read(table: &Table, options: &ReadOptions) -> Result<Network, Erro
             "all nodes lie within a metre: if these are degrees, use --lon-column and --lat-column".into(),
         );
     }
-    let leading_ids = (!table.has_header && text_columns.first() == Some(&0)).then_some("1");
+    let leading_ids = (table.header_line.is_none() && text_columns.first() == Some(&0)).then_some("1");
     nodes.finish(options.id.as_deref().or(leading_ids), reading)
 }
 
@@ -117,7 +118,7 @@ fn choose<'a>(table: &'a Table, options: &ReadOptions) -> Result<(Place<'a>, Uni
              --lat-column, or head an edge list `from,to`",
             listed(&table.names)
         ))
-        .at(table.lines_above + u32::from(!table.has_header || table.body.starts_with('\n')))),
+        .at(table.header_line)),
     }
 }
 
@@ -154,10 +155,8 @@ impl Place<'_> {
             Place::Point { column, latitude_first } => {
                 let cell = row.cell(*column);
                 let [a, b, z] = point(cell).ok_or_else(|| {
-                    Error::new(format!(
-                        "the position is {}; give two numbers, as in the other rows",
-                        quoted(cell)
-                    ))
+                    let shown = if cell.is_empty() { "empty".to_owned() } else { quoted(cell) };
+                    Error::new(format!("the position is {shown}; give two numbers, or remove the row"))
                 })?;
                 Ok(if *latitude_first && well_known_text(cell).is_none() { [b, a, z] } else { [a, b, z] })
             }
@@ -173,7 +172,7 @@ pub(super) fn is_point(cell: &str) -> bool {
 fn point(cell: &str) -> Option<[f64; 3]> {
     let numbers: Vec<&str> = match well_known_text(cell) {
         Some(inside) => inside.split_whitespace().collect(),
-        None if crate::number::Notation::Either.parse(cell).is_some() => return None,
+        None if Notation::Either.parse(cell).is_some() => return None,
         None => cell.trim_matches(['(', ')', '[', ']']).split(',').collect(),
     };
     let number = |text: &str| text.trim().parse().ok();

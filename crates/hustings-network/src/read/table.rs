@@ -15,7 +15,7 @@ pub(super) struct Table<'a> {
     pub(super) body: Cow<'a, str>,
     pub(super) lines_above: u32,
     pub(super) delimiter: u8,
-    pub(super) has_header: bool,
+    pub(super) header_line: Option<u32>,
     pub(super) names: Vec<String>,
     pub(super) roles: Vec<Option<Role>>,
     /// The first rows of the body.
@@ -69,22 +69,36 @@ impl Table<'_> {
     pub(super) fn for_each_row(&self, mut visit: impl FnMut(&Row) -> Result<(), Error>) -> Result<(), Error> {
         let mut rows = Rows::new(&self.body, self.delimiter, Some(b'#'));
         rows.lines_above = self.lines_above;
-        let width = self.names.len();
         while let Some(row) = rows.next()? {
-            if self.names.iter().enumerate().all(|(column, name)| row.cell(column) == name) {
-                // Files joined end to end repeat their header.
-                continue;
+            // Files joined end to end repeat their header.
+            if !self.names.iter().enumerate().all(|(column, name)| row.cell(column) == name) {
+                self.check(row)?;
+                visit(row).map_err(|error| error.at(row.line))?;
             }
-            if (width..row.width()).any(|column| !row.cell(column).is_empty()) {
-                let message = format!(
-                    "this row has {} cells, but the table has {width} columns; quote any cell that holds the separator",
-                    row.width()
-                );
-                return Err(Error::new(message).at(row.line));
-            }
-            visit(row).map_err(|error| error.at(row.line))?;
         }
         Ok(())
+    }
+
+    /// Refuses a row that would be misread without any cell being bad.
+    #[inline]
+    fn check(&self, row: &Row) -> Result<(), Error> {
+        let (cells, columns) = (row.width(), self.names.len());
+        let last_cell = || row.record.iter().next_back().unwrap_or("");
+        if row.end == self.body.len() && last_cell().contains('\n') && !self.body.trim_end().ends_with('"') {
+            let swallowed = last_cell().lines().count() as u32 - 1;
+            return Err(Error::new("a quote opens here and never closes; close or remove it")
+                .at(row.line - swallowed));
+        }
+        let message = if (columns..cells).any(|column| !row.cell(column).is_empty()) {
+            format!(
+                "this row has {cells} cells, but the table has {columns} columns; quote any cell that holds the separator"
+            )
+        } else if row.cell(0).eq_ignore_ascii_case("total") && self.body[row.end..].trim_start().is_empty() {
+            "the last row is a total; remove it".to_owned()
+        } else {
+            return Ok(());
+        };
+        Err(Error::new(message).at(row.line))
     }
 }
 
@@ -107,16 +121,18 @@ pub(super) struct Row {
     record: StringRecord,
     /// The line on which the row ends.
     pub(super) line: u32,
+    /// The offset just past the row.
+    pub(super) end: usize,
 }
 
 impl Row {
     /// A cell without its padding; empty if the row is too short.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cell(&self, column: usize) -> &str {
         let cell = self.record.get(column).unwrap_or("");
         match cell.as_bytes() {
             // Most cells have nothing to trim, and looking is cheaper than trimming.
-            [b'('..=b'~', .., b'!'..=b'~'] => cell,
+            [b'('..=b'~', .., b'!'..=b'~'] | [b'('..=b'~'] => cell,
             _ => unguard(unquoted_after_padding(cell)),
         }
     }
@@ -161,11 +177,6 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// The offset just past the last row read.
-    pub(super) fn offset(&self) -> usize {
-        self.reader.position().byte() as usize
-    }
-
     #[inline]
     pub(super) fn next(&mut self) -> Result<Option<&Row>, Error> {
         while self.reader.read_record(&mut self.row.record).map_err(|error| Error::new(error.to_string()))? {
@@ -173,7 +184,8 @@ impl<'a> Rows<'a> {
                 self.close_up_spaces();
             }
             if (0..self.row.width()).any(|column| !self.row.cell(column).is_empty()) {
-                let passed_newline = self.text.as_bytes()[..self.offset()].ends_with(b"\n");
+                self.row.end = self.reader.position().byte() as usize;
+                let passed_newline = self.text.as_bytes()[..self.row.end].ends_with(b"\n");
                 self.row.line =
                     self.lines_above + self.reader.position().line() as u32 - u32::from(passed_newline);
                 return Ok(Some(&self.row));

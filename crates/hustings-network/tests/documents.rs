@@ -1,0 +1,70 @@
+//! GeoJSON and Cooja files.
+
+mod common;
+
+use common::{assert_refused, nodes, read};
+
+fn collection(features: &[&str]) -> String {
+    format!("{{\"type\":\"FeatureCollection\",\"features\":[\n{}]}}", features.join(",\n"))
+}
+
+const EAST: &str =
+    r#"{"geometry":{"type":"Point","coordinates":[2,50,30]},"properties":{"Name":"east","volts":"3.1"}}"#;
+const WEST: &str = r#"{"geometry":{"type":"MultiPoint","coordinates":[[1,51]]},"properties":{"Name":"west","volts":2,"lux":5}}"#;
+
+#[test]
+fn geojson_gives_points_and_properties() {
+    for text in [collection(&[WEST, EAST]), format!("{WEST}\n{EAST}\n")] {
+        let network = read(text);
+        assert_eq!(nodes(&network), [("east", [2.0, 50.0]), ("west", [1.0, 51.0])]);
+        assert_eq!(network.column("Volts").unwrap(), [3.1, 2.0]);
+    }
+    let sparse = read(collection(&[WEST, EAST])).column("lux").unwrap_err().to_string();
+    assert!(sparse.starts_with("in:3: `lux` is empty"), "{sparse}");
+}
+
+#[test]
+fn bad_geojson_is_refused_with_its_feature() {
+    let second = |feature: &str| collection(&[WEST, feature]);
+    assert_refused(second(&EAST.replace("50", "140")), "in:3: in feature 2, latitude 140.0");
+    assert_refused(
+        second(&EAST.replace("Point", "Polygon")),
+        "in:3: in feature 2, the geometry is a `Polygon`",
+    );
+    assert_refused(second(r#"{"geometry":null}"#), "in:3: in feature 2, there is no geometry");
+    assert_refused(second("{"), "in:3: the GeoJSON is not valid");
+    assert_refused(format!("// lamps\n{}", second(EAST)), "in:1: the GeoJSON is not valid");
+    assert_refused(
+        r#"{"crs":{"properties":{"name":"EPSG:3857"}},"features":[]}"#,
+        "in: the coordinate system",
+    );
+}
+
+const OLD_MOTE: &str = "<mote><interface_config>Position<x>1.5</x><y>-2</y><z>0</z></interface_config>
+<interface_config>MoteID<id>7</id></interface_config></mote>";
+const NEW_MOTE: &str = r#"<motetype><mote><interface_config>Position<pos x="1.5" y="-2"/></interface_config>
+<interface_config>MoteID<id>7</id></interface_config></mote></motetype>"#;
+
+fn simulation(motes: &str) -> String {
+    format!(
+        "<simconf><simulation><radiomedium>UDGM<transmitting_range>50.0</transmitting_range></radiomedium>
+        {motes}</simulation><plugin><plugin_config><mote>0</mote></plugin_config></plugin></simconf>"
+    )
+}
+
+#[test]
+fn both_cooja_layouts_give_motes_and_range() {
+    for mote in [OLD_MOTE, NEW_MOTE] {
+        let network = read(simulation(mote));
+        assert_eq!((nodes(&network), network.range()), (vec![("7", [1.5, -2.0])], Some(50.0)));
+    }
+}
+
+#[test]
+fn bad_xml_is_refused_with_its_line() {
+    assert_refused(simulation(&OLD_MOTE.replace("1.5", "NaN")), "in:2: `x` is `NaN`");
+    assert_refused(simulation(&OLD_MOTE.repeat(2)), "in:3: the id `7` is already used at line 2");
+    assert_refused(simulation("<mote/>"), "in:2: this mote has no position");
+    assert_refused("<kml></kml>", "in:1: this XML is `kml`");
+    assert_refused("<simconf>".to_owned() + &"<a>".repeat(100_000), "in:1: the XML is not valid");
+}

@@ -1,0 +1,85 @@
+//! Edge lists and k7 traces.
+
+mod common;
+
+use common::{assert_refused, ids, links, read, read_with};
+use hustings_network::{Link, Network, ReadOptions};
+
+#[test]
+fn a_row_is_two_way_unless_something_says_otherwise() {
+    let both_ways = [("1", "2", 1.0), ("2", "1", 1.0)];
+    assert_eq!(links(&read("Source,Target\n2,1\n1,2\n1,1\n")), both_ways);
+    assert_eq!(links(&read("# FromNodeId\tToNodeId\n2\t1\n")), both_ways);
+    let directed = ReadOptions { directed: true, ..ReadOptions::default() };
+    assert_eq!(links(&read_with("2 1\n", &directed)), [("2", "1", 1.0)]);
+    let measured = read("src,dst,pdr\n1,2,0.5\n2,1,0\n2,3,1\n");
+    assert_eq!(links(&measured), [("1", "2", 0.5), ("2", "3", 1.0)]);
+    assert_eq!(measured.reading().directed, Some(true));
+    assert_eq!(read("Source,Target,Type\n1,2,Directed\n2,3,Undirected\n").links().unwrap().len(), 3);
+}
+
+#[test]
+fn delivery_is_a_ratio_or_a_percentage() {
+    for text in [
+        "from;to;PDR\n1;2;0,5",
+        "from,to,prr\n1,2,50",
+        "from,to,delivery\n1,2,50%",
+        "from,to,pdr\n1,2,.25\n1,2,.75",
+    ] {
+        assert_eq!(links(&read(text))[0], ("1", "2", 0.5), "{text}");
+    }
+    assert_eq!(links(&read("from,to,PDR (%)\n1,2,1"))[0].2, 0.01);
+    assert_refused("from,to,pdr\n1,2,0.5\n2,3,7\n", "in:3: `pdr` is `7`");
+    assert_refused("from,to,pdr\n1,,0.5\n", "in:2: this link lacks an end");
+}
+
+/// Node 0 sends two bursts on channel 11, the first stamped over two seconds, and one on channel 12.
+const TRACE: &str = r#"{"node_count": 3, "channels": [11, 12]}
+datetime,src,dst,channel,mean_rssi,pdr,tx_count
+2020-05-01T10:00:00.0,0,1,11,-60,1.0,100
+2020-05-01T10:00:02.0,0,2,11,-90,0.5,100
+2020-05-01T10:05:00.0,0,1,12,-70,0.5,100
+2020-05-01T12:00:00.0,0,1,11,-80,1.0,100
+"#;
+
+#[test]
+fn a_trace_counts_a_missing_row_as_nothing_delivered() {
+    let on = |channel| ReadOptions { channel: Some(channel), ..ReadOptions::default() };
+    assert_eq!(links(&read_with(TRACE, &on(11))), [("0", "1", 1.0), ("0", "2", 0.25)]);
+    let one_channel = read_with(TRACE, &on(12));
+    assert_eq!((links(&one_channel), one_channel.len()), (vec![("0", "1", 0.5)], 3));
+    let all_channels = read(TRACE);
+    assert_eq!(links(&all_channels), [("0", "1", 0.75), ("0", "2", 0.125)]);
+    assert_eq!(all_channels.links().unwrap()[0].rssi_dbm, Some(-70.0));
+    let absent = Network::parse("in", TRACE.as_bytes(), &on(26)).unwrap_err().to_string();
+    assert_eq!(absent, "in: the trace has no channel 26; give --channel one of `11`, `12`");
+}
+
+#[test]
+fn links_join_positions_by_id() {
+    let positions = read("id,x,y\n10,0,0\nb,1,1\n9,2,2\n");
+    let joined = positions.clone().with_links_of(&read("from,to\n9,10\n")).unwrap();
+    assert_eq!((links(&joined), joined.len()), (vec![("10", "9", 1.0), ("9", "10", 1.0)], 3));
+    assert!(
+        positions
+            .clone()
+            .with_links_of(&read("from,to\n9,11\n"))
+            .unwrap_err()
+            .to_string()
+            .contains("node `11`")
+    );
+    assert!(positions.clone().with_links_of(&positions).unwrap_err().to_string().contains("not links"));
+}
+
+#[test]
+fn given_links_index_the_ids_as_given() {
+    let make = |to, delivery| {
+        Network::from_links(
+            vec!["b".into(), "a".into()],
+            vec![Link { from: 0, to, delivery, rssi_dbm: None }],
+        )
+    };
+    let network = make(1, 0.5).unwrap();
+    assert_eq!((ids(&network), links(&network)), (vec!["a", "b"], vec![("b", "a", 0.5)]));
+    assert!(make(2, 0.5).is_err() && make(1, f32::NAN).is_err());
+}

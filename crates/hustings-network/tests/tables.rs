@@ -1,0 +1,152 @@
+//! Tables of positions, as people save them.
+
+mod common;
+
+use std::io::Write;
+
+use common::{assert_refused, ids, nodes, read, read_with};
+use hustings_network::{MAX_NODES, Network, ReadOptions};
+
+const CLEAN: &str = "id,x,y\né1,1234.5,-2\né2,0.25,40\n";
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
+}
+
+#[test]
+fn every_way_of_saving_gives_the_clean_result() {
+    let utf16: Vec<u8> = format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [
+        CLEAN,
+        &format!("\u{feff}{CLEAN}"),
+        &CLEAN.replace('\n', "\r\n"),
+        &CLEAN.replace('\n', "\r"),
+        &CLEAN.replace(',', "\t"),
+        &CLEAN.replace(',', " , "),
+        &CLEAN.replace(',', " \t  "),
+        "sep=;\nID;X (m);Y (m)\né2;0,25;40\né1;1.234,5;\u{2212}2\n",
+        "Coordinates x, y\n\nid;x;y\n;;\né1;1234,5;-2\n# moved\né2;0,25;40",
+        "Survey,,\nName,Easting,Northing\né1,\"1,234.5\",-2\né2,0.25,40,,\n",
+        "# id x y\né1 1234.5 -2\né2 0.25 40\n",
+        "node X [m] Y [m]\né1 1234.5 -2\né2 0.25 40\n",
+        "posY,NODEID,x_km\n-2,é1,1.2345\nposY,NODEID,x_km\n40,é2,0.00025\n",
+        "Survey\né1,1234.5,-2\né2,0.25,40\n",
+    ];
+    for content in texts.iter().map(|text| text.as_bytes()).chain([&utf16[..], &gzip(CLEAN.as_bytes())]) {
+        let expected = [("é1", [1234.5, -2.0]), ("é2", [0.25, 40.0])];
+        assert_eq!(nodes(&read(content)), expected, "{}", String::from_utf8_lossy(content));
+    }
+}
+
+#[test]
+fn degrees_come_from_two_columns_or_one() {
+    for text in [
+        "id,Lat (°),LNG\n1,-37.5°,144.25\n",
+        "id,x,y,longitude,latitude\n1,5,6,144.25,-37.5\n",
+        "id,X (deg),Y (deg)\n1,144.25,-37.5\n",
+        "id,Location\n1,\"-37.5, 144.25\"\n",
+        "id,coordinates\n1,\"(144.25, -37.5)\"\n",
+        "WKT,id\nPOINT (144.25 -37.5),1\n",
+    ] {
+        let network = read(text);
+        assert!(network.is_geographic(), "{text}");
+        assert_eq!(nodes(&network), [("1", [144.25, -37.5])], "{text}");
+    }
+}
+
+#[test]
+fn ids_order_as_numbers_only_if_all_are_integers() {
+    let of = |ids: &str| read(ids.split(' ').fold("id,x,y\n".to_owned(), |text, id| text + id + ",0,0\n"));
+    assert_eq!(ids(&of("10 9 a")), ["10", "9", "a"]);
+    assert_eq!(ids(&of("10.0 9.0")), ["9.0", "10.0"]);
+    let plain = of("18446744073709551615 010 9");
+    assert_eq!([0, 1, 2].map(|node| plain.number(node)), [9, 10, u64::MAX]);
+    let wide = of("99999999999999999999999 7 -3 007 -20");
+    assert_eq!(ids(&wide), ["-20", "-3", "007", "7", "99999999999999999999999"]);
+    assert_eq!((wide.number(3), wide.find("7"), wide.find("07"), wide.find("x")), (4, Some(3), None, None));
+}
+
+#[test]
+fn the_reading_names_the_columns() {
+    let reading = |text| read(text).reading().to_string();
+    assert_eq!(
+        reading("zone_id,BAYID,x,y\n1,7,0,0\n1,8,9,9"),
+        "CSV; id from BAYID; position from x, y in metres"
+    );
+    assert!(reading("valid,x,y\n1,0,0\n0,9,9").ends_with("numbered from 1 in file order"));
+    assert!(reading("id,x,y\n1,2.35,48.85\n2,2.36,48.86").ends_with("use --lon-column and --lat-column"));
+    assert!(reading("id,x,y\n1,0,0\n#2,9,9").ends_with("starting with #: 1"));
+}
+
+#[test]
+fn options_override_the_choice_of_columns() {
+    let some = |text: &str| Some(text.to_owned());
+    let by_name = ReadOptions { id: some("TAG"), x: some("rechts"), y: some("4"), ..ReadOptions::default() };
+    assert_eq!(nodes(&read_with("Plan\nid,tag,Rechts,Hoch\n1,k,3,4\n", &by_name)), [("k", [3.0, 4.0])]);
+    let by_number = ReadOptions { x: some("2"), y: some("3"), ..ReadOptions::default() };
+    assert_eq!(nodes(&read_with("7 1 2 9\n5 3 4 9\n", &by_number)), [("5", [3.0, 4.0]), ("7", [1.0, 2.0])]);
+    let numbered = ReadOptions { id: some("none"), lon: some("x"), lat: some("y"), ..ReadOptions::default() };
+    let network = read_with("id,x,y\n5,1,2\n5,3,4\n", &numbered);
+    assert_eq!((ids(&network), network.is_geographic()), (vec!["1", "2"], true));
+}
+
+#[test]
+fn a_table_with_no_header_is_read_only_where_its_content_settles_it() {
+    assert_eq!(nodes(&read("0.5 1\n2 3\n")), [("1", [0.5, 1.0]), ("2", [2.0, 3.0])]);
+    assert_eq!(nodes(&read("0,0,0\n1,80,0\n")), [("0", [0.0, 0.0]), ("1", [80.0, 0.0])]);
+    assert_eq!(read("0.5;1;2\n").positions().unwrap(), [[0.5, 1.0, 2.0]]);
+    assert_eq!(read("1 2 0.5\n1 3 1\n").links().unwrap().len(), 4);
+    assert_eq!(read("a b\nb c\n").links().unwrap().len(), 4);
+    assert_refused("1 2\n2 3\n", "in: with no header, these two columns may be positions or links");
+    assert_refused("1 2 1\n2 3 1\n", "in: with no header, these three columns");
+    assert_refused("40 2.5 1\n7 3.5 1\n", "in: with no header, these three columns");
+}
+
+#[test]
+fn columns_follow_node_order_and_report_bad_cells() {
+    let network = read("id;x;y;Battery;note\n2;0;0;0,5;\n1;9;9;1,250;7\n");
+    assert_eq!(network.column("BATTERY").unwrap(), [1.25, 0.5]);
+    assert_eq!(network.column("x").unwrap(), [9.0, 0.0]);
+    assert!(network.has_column("Note") && !network.has_column("power"));
+    assert!(network.column("note").unwrap_err().to_string().starts_with("in:2: `note` is empty"));
+    let missing = "in: there is no column `power`; the columns are `id`, `x`, `y`, `Battery`, `note`";
+    assert_eq!(network.column("power").unwrap_err().to_string(), missing);
+}
+
+#[test]
+fn bad_input_is_refused_with_its_line() {
+    assert_refused("Title\r\n\r\nid,x,y\r\n1,0,0\r\n\r\n# c\r\n2,NaN,0\r\n", "in:7: `x` is `NaN`");
+    assert_refused("id,x,y\n1,0,-inf", "in:2: `y` is `-inf`");
+    assert_refused("id,x,y\n1,1e300,0\n", "in:2: x is 1e300, more than");
+    assert_refused("id,x,y\n1,0,0\n2,0,0\n1,5,5\n", "in:4: the id `1` is already used at line 2");
+    assert_refused("id,x,y\n1,0,0\n,5,5\n", "in:3: the node at line 3 has no id");
+    assert_refused("id,lon,lat\n1,10,140\n", "in:2: latitude 140.0 is outside -90 to 90");
+    assert_refused("id,x,y\n1,0,5,2,5\n", "in:2: this row has 5 cells");
+    assert_refused("id,x,y\n1,\"1,234\",5\n", "in:2: the comma in `1,234`");
+    assert_refused("id,x,y,note\n1,0,0,\"open\n2,5,5,\n", "in:2: a quote opens here");
+    assert_refused("id,x,y\n1,1,1\nTotal,1,1\n", "in:3: the last row is a total");
+    assert_refused("id,power\n1,2\n", "in:1: there are no position columns among `id`, `power`");
+    assert_refused(b"id,x,y\n\xe9,0,0\n", "in:2: this id is not valid UTF-8");
+    assert_refused("id,x,y\n", "in: there are no nodes");
+    assert_refused(" \n", "in: the file is empty");
+    assert_refused("PK\x03\x04", "in: this is a spreadsheet");
+    assert_refused(&gzip(CLEAN.as_bytes())[..20], "in: the gzip data is damaged");
+}
+
+#[test]
+fn a_path_that_is_not_a_file_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let message = |path| Network::read(path, &ReadOptions::default()).unwrap_err().to_string();
+    let absent = folder.path().join("absent.csv");
+    assert!(message(folder.path()).contains(": this is a folder"));
+    assert!(message(&absent).contains("absent.csv: cannot read the file"));
+}
+
+#[test]
+fn input_beyond_the_limits_is_refused() {
+    assert_refused(gzip(&[b'0'; 1 << 20]).repeat(17), "in: this unpacks to over 200 times its size");
+    let message = format!("in:{}: there are more than {MAX_NODES} nodes", MAX_NODES + 2);
+    assert_refused("x,y\n".to_owned() + &"0,0\n".repeat(MAX_NODES + 1), &message);
+}
