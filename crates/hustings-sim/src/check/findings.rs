@@ -1,0 +1,90 @@
+//! Saying what is wrong with an election.
+
+use std::collections::BTreeMap;
+
+use super::{Checker, Statuses};
+use crate::links::{NOBODY, Slot};
+
+const MOST_FINDINGS: usize = 5;
+const MOST_NAMES: usize = 5;
+
+impl Checker<'_> {
+    pub(super) fn election_findings(&self, components: &[u32], status: Statuses) -> Vec<String> {
+        if self.wrong == 0 {
+            return Vec::new();
+        }
+        // Per following: those that claim to lead, and those that are wrong in some other way.
+        let mut followings = BTreeMap::<(u32, Slot), [Vec<Slot>; 2]>::new();
+        for &slot in &self.site.slot_of {
+            let entry = self.entries[slot as usize];
+            if entry.leads || entry.wrong {
+                let lists = followings.entry((components[slot as usize], entry.following)).or_default();
+                lists[usize::from(!entry.leads)].push(slot);
+            }
+        }
+        followings.retain(|_, lists| lists.iter().flatten().any(|&slot| self.entries[slot as usize].wrong));
+        summarise(followings.into_iter(), |((component, best), [leaders, misled])| {
+            if best == NOBODY {
+                let nodes = self.names(&[leaders, misled].concat());
+                return format!(
+                    "no eligible node reaches {nodes} in component {component}, so none should be named"
+                );
+            }
+            let best_name = self.names(&[best]);
+            match (&leaders[..], &misled[..]) {
+                ([], _) if !self.entries[best as usize].counts_as_leader => {
+                    format!("no leader in component {component}; its best node is {best_name}")
+                }
+                ([_, _, ..], _) => {
+                    format!("{} leaders in component {component}: {}", leaders.len(), self.names(&leaders))
+                }
+                (&[only], _) if only != best => {
+                    format!(
+                        "{} leads component {component}, but its best node is {best_name}",
+                        self.names(&leaders)
+                    )
+                }
+                (_, misled) => {
+                    let misled = if misled.is_empty() { &leaders } else { misled };
+                    let named = status(misled[0]).and_then(|it| self.site.slot_with(it.leader?));
+                    format!(
+                        "{} in component {component} not naming its leader {best_name}: {} names {}",
+                        count(misled.len(), "node is", "nodes are"),
+                        self.names(&misled[..1]),
+                        named.map_or_else(|| "nobody".to_owned(), |named| self.names(&[named])),
+                    )
+                }
+            }
+        })
+    }
+
+    /// "4", "4 and 17", "4, 17, 20, 31, 58 and 3 more".
+    pub(super) fn names(&self, slots: &[Slot]) -> String {
+        let name = |&slot: &Slot| self.site.network().id(self.site.node(slot)).to_string();
+        let mut names: Vec<String> = slots.iter().take(MOST_NAMES).map(name).collect();
+        if slots.len() > MOST_NAMES {
+            names.push(format!("{} more", slots.len() - MOST_NAMES));
+        }
+        match names.split_last() {
+            Some((last, rest @ [_, ..])) => format!("{} and {last}", rest.join(", ")),
+            _ => names.concat(),
+        }
+    }
+}
+
+pub(super) fn count(number: usize, one: &str, many: &str) -> String {
+    format!("{number} {}", if number == 1 { one } else { many })
+}
+
+/// Puts the first few troubles into words, and counts the rest.
+pub(super) fn summarise<T>(
+    troubles: impl ExactSizeIterator<Item = T>,
+    word: impl FnMut(T) -> String,
+) -> Vec<String> {
+    let rest = troubles.len().saturating_sub(MOST_FINDINGS);
+    let mut findings: Vec<String> = troubles.take(MOST_FINDINGS).map(word).collect();
+    if rest > 0 {
+        findings.push(format!("and {rest} more like these"));
+    }
+    findings
+}

@@ -1,0 +1,312 @@
+//! The checker. It sees the true network and what each node reports, and shares no logic with the protocols.
+
+mod blocks;
+mod findings;
+mod reach;
+mod standings;
+mod timeline;
+
+use std::collections::BTreeSet;
+
+use hustings_core::{Goal, Score, Status};
+
+use self::reach::Reach;
+use self::standings::Standings;
+use self::timeline::{State, Timeline};
+use crate::links::{DEPENDABLE_DELIVERY, NOBODY, Slot, Topology};
+use crate::{Agreement, Plan, Site, Verdict};
+
+/// A node's status, or None if it is off.
+pub(crate) type Statuses<'s> = &'s dyn Fn(Slot) -> Option<Status>;
+
+/// What the checker has on one node.
+#[derive(Clone, Copy)]
+struct Entry {
+    /// Its right leader. The nodes that share one are a *following*: with two-way links, a component.
+    following: Slot,
+    /// It claims to lead, or rightly defers to a better node that it hears over a weak link.
+    counts_as_leader: bool,
+    leads: bool,
+    wrong: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Following {
+    members: u32,
+    leaders: u32,
+}
+
+pub(crate) struct Checker<'a> {
+    site: &'a Site,
+    goal: Goal,
+    standings: Standings<'a>,
+    /// Over the links that can be counted on.
+    required: Reach,
+    /// Over all links, if some are weak. A node may follow any leader from this one to the required.
+    possible: Option<Reach>,
+    /// The nodes that are right only thanks to a weak link.
+    tolerated: BTreeSet<Slot>,
+    entries: Vec<Entry>,
+    followings: Vec<Following>,
+    /// How many nodes are wrong, and how many followings have no leader, and more than one.
+    wrong: usize,
+    leaderless: usize,
+    contested: usize,
+    timeline: Timeline,
+    faulted: bool,
+    /// Something has changed that the timeline must know of.
+    news: bool,
+}
+
+impl<'a> Checker<'a> {
+    pub(crate) fn new(site: &'a Site, plan: &'a Plan, goal: Goal) -> Self {
+        Self {
+            site,
+            goal,
+            standings: Standings::new(site, plan),
+            required: Reach::new(site.len(), DEPENDABLE_DELIVERY),
+            possible: site.links.graded().then(|| Reach::new(site.len(), f32::MIN_POSITIVE)),
+            tolerated: BTreeSet::new(),
+            entries: vec![
+                Entry { following: NOBODY, counts_as_leader: false, leads: false, wrong: false };
+                site.len()
+            ],
+            followings: vec![Following::default(); site.len()],
+            wrong: 0,
+            leaderless: 0,
+            contested: 0,
+            timeline: Timeline::default(),
+            faulted: false,
+            news: false,
+        }
+    }
+
+    fn judges_an_election(&self) -> bool {
+        matches!(self.goal, Goal::Leader | Goal::KnownLeader)
+    }
+
+    pub(crate) fn right_leader(&self, slot: Slot) -> Slot {
+        self.required.best[slot as usize]
+    }
+
+    pub(crate) fn is_eligible(&self, slot: Slot) -> bool {
+        self.standings.eligible[slot as usize]
+    }
+
+    pub(crate) fn set_eligible(&mut self, slot: Slot, eligible: bool) {
+        self.standings.eligible[slot as usize] = eligible;
+    }
+
+    /// A node is judged on the score that it announces while that is within the dead band of its true
+    /// value. Returns whether the value judged has changed.
+    pub(crate) fn set_value(&mut self, slot: Slot, value: f64, announced: Option<Score>) -> bool {
+        let ballot = self.standings.ballot;
+        let announced = announced.map(|score| if ballot.greatest { -score.value() } else { score.value() });
+        let judged =
+            announced.filter(|announced| (announced - value).abs() <= ballot.dead_band).unwrap_or(value);
+        std::mem::replace(&mut self.standings.values[slot as usize], judged) != judged
+    }
+
+    /// A fault strikes at this instant.
+    pub(crate) fn excuse(&mut self) {
+        (self.faulted, self.news) = (true, true);
+    }
+
+    /// See [`Reach::update`] for what `changed` must hold.
+    pub(crate) fn reconsider(&mut self, changed: &[Slot], net: &Topology, status: Statuses) {
+        let mut touched = Vec::new();
+        for reach in [&mut self.required].into_iter().chain(&mut self.possible) {
+            reach.update(changed, net, &self.standings, &mut touched);
+        }
+        if touched.iter().any(|&slot| self.entries[slot as usize].following != self.right_leader(slot)) {
+            self.excuse();
+        }
+        if touched.len() + changed.len() >= self.site.len() {
+            return self.notice_all(status);
+        }
+        touched.extend(changed.iter().chain(&self.tolerated));
+        touched.into_iter().for_each(|slot| self.refile(slot, status(slot).as_ref()));
+    }
+
+    fn notice_all(&mut self, status: Statuses) {
+        self.site.slots().for_each(|slot| self.refile(slot, status(slot).as_ref()));
+    }
+
+    /// A live node's status has changed.
+    #[inline]
+    pub(crate) fn notice(&mut self, slot: Slot, status: Option<&Status>) {
+        // Most changes are from one wrong leader to another, and alter no count.
+        let entry = self.entries[slot as usize];
+        let still_wrong = |status: &Status| {
+            entry.wrong
+                && status.leads == entry.leads
+                && !self.is_exactly_right(slot, entry.following, status)
+        };
+        if self.possible.is_some() || !status.is_some_and(still_wrong) {
+            self.refile(slot, status);
+            self.news |= !self.judges_an_election();
+        }
+    }
+
+    #[inline]
+    fn is_exactly_right(&self, slot: Slot, leader: Slot, status: &Status) -> bool {
+        let names_it = status.leader == self.site.ids.get(leader as usize).copied();
+        status.leads == (slot == leader) && (names_it || self.goal != Goal::KnownLeader)
+    }
+
+    /// Whether a node follows a better leader than it must, which only weak links can have told it of.
+    fn is_tolerable(&self, slot: Slot, status: &Status) -> bool {
+        let Some(possible) = self.possible.as_ref().map(|reach| &reach.best) else { return false };
+        let (best, required) = (possible[slot as usize], self.right_leader(slot));
+        let named = match self.goal {
+            Goal::KnownLeader => status.leader.and_then(|id| self.site.slot_with(id)),
+            _ => Some(best).filter(|&best| best != NOBODY),
+        };
+        !status.leads
+            && named.is_some_and(|named| {
+                self.right_leader(named) == named
+                    && self.standings.beats(named, required)
+                    && !self.standings.beats(named, best)
+                    && !self.standings.beats(possible[named as usize], best)
+            })
+    }
+
+    fn refile(&mut self, slot: Slot, status: Option<&Status>) {
+        let following = self.right_leader(slot);
+        let exact =
+            !self.judges_an_election() || status.is_none_or(|it| self.is_exactly_right(slot, following, it));
+        let tolerated = !exact && status.is_some_and(|status| self.is_tolerable(slot, status));
+        if tolerated {
+            self.tolerated.insert(slot);
+        } else if !self.tolerated.is_empty() {
+            self.tolerated.remove(&slot);
+        }
+        let leads = status.is_some_and(|status| status.leads);
+        let counts_as_leader = leads || tolerated && following == slot;
+        let entry = Entry { following, counts_as_leader, leads, wrong: !exact && !tolerated };
+        let old = std::mem::replace(&mut self.entries[slot as usize], entry);
+        self.count(old, -1);
+        self.count(entry, 1);
+        self.news |= self.state() != self.timeline.state;
+    }
+
+    fn count(&mut self, entry: Entry, change: i8) {
+        self.wrong = self.wrong.wrapping_add_signed(isize::from(change * i8::from(entry.wrong)));
+        let Some(following) = self.followings.get_mut(entry.following as usize) else { return };
+        let troubles =
+            |it: &Following| (usize::from(it.members > 0 && it.leaders == 0), usize::from(it.leaders > 1));
+        let before = troubles(following);
+        following.members = following.members.wrapping_add_signed(change.into());
+        following.leaders =
+            following.leaders.wrapping_add_signed((change * i8::from(entry.counts_as_leader)).into());
+        let after = troubles(following);
+        self.leaderless = self.leaderless + after.0 - before.0;
+        self.contested = self.contested + after.1 - before.1;
+    }
+
+    fn state(&self) -> State {
+        let electing = self.judges_an_election();
+        State {
+            right: self.wrong == 0,
+            leaderless: electing && self.leaderless > 0,
+            contested: self.contested > 0,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn has_news(&self) -> bool {
+        self.news
+    }
+
+    /// Judges an instant once it is over. Returns whether the outcome is right, if that has changed.
+    pub(crate) fn settle(&mut self, totals: Agreement) -> Option<bool> {
+        let (was, state) = (self.timeline.state, self.state());
+        self.timeline.enter(state, std::mem::take(&mut self.faulted), totals);
+        self.news = false;
+        if !self.judges_an_election() {
+            // A building block is judged at the end. If it is right, it has been since its last change.
+            self.timeline.right_since = totals;
+            return None;
+        }
+        (state.right != was.right).then_some(state.right)
+    }
+
+    /// Of the nodes that claim to lead, the best in the largest following.
+    pub(crate) fn foremost_leader(&self) -> Option<Slot> {
+        let size =
+            |slot: Slot| self.followings.get(self.right_leader(slot) as usize).map_or(0, |it| it.members);
+        let claimants = self.site.slots().filter(|&slot| self.entries[slot as usize].leads);
+        claimants.min_by(|&a, &b| size(b).cmp(&size(a)).then_with(|| self.standings.compare(a, b)))
+    }
+
+    /// The verdict, and each slot's component. Every status is read afresh, whatever notice was given.
+    pub(crate) fn conclude(
+        &mut self,
+        totals: Agreement,
+        net: &Topology,
+        status: Statuses,
+    ) -> (Verdict, Vec<u32>) {
+        self.notice_all(status);
+        self.timeline.enter(self.state(), false, totals);
+        let (components, count) = self.components(net);
+        let findings = match self.goal {
+            Goal::Leader | Goal::KnownLeader => self.election_findings(&components, status),
+            Goal::Reach | Goal::Leaves | Goal::LocalMinima => self.block_findings(net, &components, status),
+        };
+        let nodes_that = |are: fn(&Status) -> bool| {
+            let slots = self.site.slots().filter(|&slot| status(slot).as_ref().is_some_and(are));
+            let mut nodes: Vec<usize> = slots.map(|slot| self.site.node(slot)).collect();
+            nodes.sort_unstable();
+            nodes
+        };
+        let verdict = Verdict {
+            goal: self.goal,
+            correct: findings.is_empty(),
+            agreement: findings.is_empty().then(|| self.timeline.agreement()),
+            findings,
+            alive: components.iter().filter(|&&component| component > 0).count(),
+            components: count,
+            leaders: nodes_that(|status| status.leads),
+            marked: nodes_that(|status| status.marked),
+            lapses: self.timeline.lapses,
+            leaderless: self.timeline.leaderless,
+            contested: self.timeline.contested,
+        };
+        (verdict, components)
+    }
+
+    /// Numbers the live nodes' components from 1, by their least ids. A link in either direction joins two.
+    fn components(&self, net: &Topology) -> (Vec<u32>, usize) {
+        let mut joined: Vec<Slot> = self.site.slots().collect();
+        fn root(joined: &mut [Slot], mut slot: Slot) -> Slot {
+            while joined[slot as usize] != slot {
+                joined[slot as usize] = joined[joined[slot as usize] as usize];
+                slot = joined[slot as usize];
+            }
+            slot
+        }
+        for slot in self.site.slots() {
+            let leader = self.right_leader(slot);
+            let mut join = |other: Slot| {
+                let (a, b) = (root(&mut joined, slot), root(&mut joined, other));
+                joined[a.max(b) as usize] = a.min(b);
+            };
+            // With two-way links, a following is a whole component.
+            if self.site.symmetric && leader != NOBODY {
+                join(leader);
+            } else {
+                net.hearers(slot, DEPENDABLE_DELIVERY).for_each(join);
+            }
+        }
+        let (mut numbers, mut count) = (vec![0; self.site.len()], 0);
+        for &slot in self.site.slot_of.iter().filter(|&&slot| net.is_alive(slot)) {
+            let root = root(&mut joined, slot) as usize;
+            if numbers[root] == 0 {
+                count += 1;
+                numbers[root] = count;
+            }
+            numbers[slot as usize] = numbers[root];
+        }
+        (numbers, count as usize)
+    }
+}

@@ -1,0 +1,162 @@
+//! For each node, the best eligible node that can reach it, kept up to date as the network changes.
+//!
+//! Each node's answer rests on a parent with the same answer and a smaller depth. A change costs in
+//! proportion to the nodes that lose their parent and cannot find another, or whose answer improves.
+
+use super::standings::Standings;
+use crate::links::{NOBODY, Slot, Topology};
+
+#[derive(Clone, Copy)]
+struct Support {
+    /// `NOBODY` for a node that is its own answer.
+    parent: Slot,
+    depth: u32,
+}
+
+pub(super) struct Reach {
+    /// The least delivery ratio of a link that counts.
+    delivery: f32,
+    pub(super) best: Vec<Slot>,
+    supports: Vec<Support>,
+    /// The value that each node had when it became its own answer.
+    stood_with: Vec<f64>,
+}
+
+/// An answer that a node could take.
+#[derive(Clone, Copy)]
+struct Offer {
+    slot: Slot,
+    best: Slot,
+    parent: Slot,
+}
+
+impl Reach {
+    pub(super) fn new(nodes: usize, delivery: f32) -> Self {
+        let supports = vec![Support { parent: NOBODY, depth: 0 }; nodes];
+        Self { delivery, best: vec![NOBODY; nodes], supports, stood_with: vec![0.0; nodes] }
+    }
+
+    /// `changed` holds each node whose condition or standing has changed, and both ends of each
+    /// changed link. Adds to `touched` all whose answer may now differ.
+    pub(super) fn update(
+        &mut self,
+        changed: &[Slot],
+        net: &Topology,
+        standings: &Standings,
+        touched: &mut Vec<Slot>,
+    ) {
+        let orphans = self.withdraw(changed, net, standings);
+        // At a common start every node is among the changed, and none has an answer to pass on.
+        let from_scratch = changed.len() == self.best.len() && self.best.iter().all(|&best| best == NOBODY);
+        let mut offers = Vec::new();
+        for &slot in changed.iter().chain(&orphans).filter(|&&slot| net.is_alive(slot)) {
+            let mut offer = Offer { slot, best: self.best[slot as usize], parent: NOBODY };
+            if standings.eligible[slot as usize] && standings.beats(slot, offer.best) {
+                offer.best = slot;
+            }
+            for &source in if from_scratch { &[] } else { net.possible_sources(slot) } {
+                let best = self.best[source as usize];
+                if standings.beats(best, offer.best) && net.carries(source, slot, self.delivery) {
+                    offer = Offer { slot, best, parent: source };
+                }
+            }
+            offers.push(offer);
+        }
+        touched.extend(orphans);
+        // The best offer usually settles most others, which then need no sorting.
+        let order = |a: &Offer, b: &Offer| standings.compare(a.best, b.best);
+        if let Some(&first) = offers.iter().min_by(|a, b| order(a, b)) {
+            self.spread(first, net, standings, touched);
+        }
+        offers.retain(|offer| standings.beats(offer.best, self.best[offer.slot as usize]));
+        offers.sort_by(order);
+        offers.into_iter().for_each(|offer| self.spread(offer, net, standings, touched));
+        // A link may have appeared from a node that kept its answer to one that is not among the changed.
+        for &slot in if from_scratch { &[] } else { changed } {
+            let best = self.best[slot as usize];
+            for hearer in net.hearers(slot, self.delivery) {
+                self.spread(Offer { slot: hearer, best, parent: slot }, net, standings, touched);
+            }
+        }
+    }
+
+    /// Clears the answers that have lost their support, and returns whose they were.
+    fn withdraw(&mut self, changed: &[Slot], net: &Topology, standings: &Standings) -> Vec<Slot> {
+        let (mut suspects, mut orphans) = (Vec::new(), Vec::new());
+        for &slot in changed.iter().filter(|&&slot| self.best[slot as usize] != NOBODY) {
+            suspects.push(slot);
+            suspects.extend(self.children(slot, net));
+        }
+        // First in, first out: shallow nodes are settled before deeper ones look to them.
+        let mut done = 0;
+        while let Some(&slot) = suspects.get(done) {
+            done += 1;
+            if self.best[slot as usize] != NOBODY && !self.finds_support(slot, net, standings) {
+                self.best[slot as usize] = NOBODY;
+                orphans.push(slot);
+                suspects.extend(self.children(slot, net));
+            }
+        }
+        orphans
+    }
+
+    fn children(&self, slot: Slot, net: &Topology) -> impl Iterator<Item = Slot> {
+        net.row(slot)
+            .targets
+            .iter()
+            .copied()
+            .filter(move |&other| self.supports[other as usize].parent == slot)
+    }
+
+    fn finds_support(&mut self, slot: Slot, net: &Topology, standings: &Standings) -> bool {
+        let (index, best) = (slot as usize, self.best[slot as usize]);
+        if best == slot {
+            return net.is_alive(slot)
+                && standings.eligible[index]
+                && standings.values[index] == self.stood_with[index];
+        }
+        let Support { parent, depth } = self.supports[index];
+        let supports = |&&source: &&Slot| {
+            self.best[source as usize] == best
+                && self.supports[source as usize].depth < depth
+                && net.carries(source, slot, self.delivery)
+        };
+        let Some(&found) = [parent].iter().chain(net.possible_sources(slot)).find(supports) else {
+            return false;
+        };
+        self.supports[index].parent = found;
+        true
+    }
+
+    /// Gives a node an answer, if that is better than the one it has, and all whom it reaches likewise.
+    fn spread(
+        &mut self,
+        Offer { slot, best, parent }: Offer,
+        net: &Topology,
+        standings: &Standings,
+        touched: &mut Vec<Slot>,
+    ) {
+        // An offer made through a node that has since got a better answer is overtaken by that one.
+        if !standings.beats(best, self.best[slot as usize])
+            || parent != NOBODY && self.best[parent as usize] != best
+        {
+            return;
+        }
+        let depth = self.supports.get(parent as usize).map_or(0, |support| support.depth + 1);
+        self.stood_with[slot as usize] = standings.values[slot as usize];
+        (self.best[slot as usize], self.supports[slot as usize]) = (best, Support { parent, depth });
+        let mut done = touched.len();
+        touched.push(slot);
+        while let Some(&parent) = touched.get(done) {
+            done += 1;
+            let depth = self.supports[parent as usize].depth + 1;
+            net.hearers(parent, self.delivery).for_each(|hearer| {
+                if standings.beats(best, self.best[hearer as usize]) {
+                    (self.best[hearer as usize], self.supports[hearer as usize]) =
+                        (best, Support { parent, depth });
+                    touched.push(hearer);
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Joules, from the time that each radio spends in each state.
+
+use serde::Serialize;
+
+use crate::links::Slot;
+use crate::radio::lpl;
+use crate::{Radio, Time};
+
+/// What a radio's activity costs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum EnergyModel {
+    /// Watts in each state.
+    Power(Energy),
+    /// Joules for each byte on the air. Listening and sleep are free.
+    PerByte {
+        /// To send one.
+        send: f64,
+        /// To receive one.
+        receive: f64,
+    },
+}
+
+impl EnergyModel {
+    /// The supply voltage of the built-in radios.
+    pub const VOLTS: f64 = 3.0;
+    /// The TelosB's radio, at 0 dBm.
+    pub const CC2420: Self = Self::from_currents(Self::VOLTS, [17.4, 18.8, 18.8, 0.02]);
+    /// At 0 dBm, with its DC/DC converter.
+    pub const NRF52840: Self = Self::from_currents(Self::VOLTS, [4.8, 4.6, 4.6, 0.0015]);
+    /// CupCarbon's default.
+    pub const CUPCARBON: Self = Self::PerByte { send: 59.2e-6, receive: 28.6e-6 };
+
+    /// From a supply voltage and the milliamperes drawn to send, receive, listen and sleep.
+    pub const fn from_currents(volts: f64, [send, receive, listen, sleep]: [f64; 4]) -> Self {
+        let watts = volts / 1e3;
+        Self::Power(Energy {
+            send: send * watts,
+            receive: receive * watts,
+            listen: listen * watts,
+            sleep: sleep * watts,
+        })
+    }
+}
+
+/// A figure for each state of the radio: joules in a result, watts in a model.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Energy {
+    /// With a frame on the air.
+    pub send: f64,
+    /// Locked on to a frame, whoever it is for and whether or not it survives.
+    pub receive: f64,
+    /// With the receiver on, and no frame.
+    pub listen: f64,
+    /// With the radio off.
+    pub sleep: f64,
+}
+
+impl Energy {
+    /// All four together.
+    pub fn total(&self) -> f64 {
+        self.send + self.receive + self.listen + self.sleep
+    }
+}
+
+/// What one node, or all together, has done. Integers, so that a total is the same however it is summed.
+#[derive(Clone, Copy, Default)]
+struct Account {
+    send_micros: u64,
+    receive_micros: u64,
+    /// Listening beyond the idle channel checks of a duty-cycled radio.
+    listen_micros: u64,
+    sent_bytes: u64,
+    received_bytes: u64,
+    /// The time powered is `ticks + powered × now`.
+    ticks: i128,
+    powered: i64,
+}
+
+#[derive(Clone, Copy)]
+struct Tariff {
+    model: EnergyModel,
+    radio: Radio,
+}
+
+impl Tariff {
+    fn idle_duty(&self) -> f64 {
+        if self.radio == Radio::Lpl { lpl::IDLE_DUTY } else { 1.0 }
+    }
+
+    fn idle_watts(&self) -> f64 {
+        match self.model {
+            EnergyModel::Power(watts) => {
+                watts.listen * self.idle_duty() + watts.sleep * (1.0 - self.idle_duty())
+            }
+            EnergyModel::PerByte { .. } => 0.0,
+        }
+    }
+
+    fn price(&self, account: &Account, now: Time) -> Energy {
+        let watts = match self.model {
+            EnergyModel::Power(watts) => watts,
+            EnergyModel::PerByte { send, receive } => {
+                let (send, receive) =
+                    (send * account.sent_bytes as f64, receive * account.received_bytes as f64);
+                return Energy { send, receive, ..Energy::default() };
+            }
+        };
+        let [send, receive, listen] = [account.send_micros, account.receive_micros, account.listen_micros]
+            .map(|micros| micros as f64 / 1e6);
+        let ticks = account.ticks + i128::from(account.powered) * i128::from(now.0);
+        // The ideal radio goes on listening while it sends and receives.
+        let active = if self.radio == Radio::Ideal { 0.0 } else { send + receive + listen };
+        let idle = (ticks as f64 / Time::SECOND.0 as f64 - active).max(0.0);
+        Energy {
+            send: send * watts.send,
+            receive: receive * watts.receive,
+            listen: (listen + idle * self.idle_duty()) * watts.listen,
+            sleep: idle * (1.0 - self.idle_duty()) * watts.sleep,
+        }
+    }
+
+    /// At least what an activity adds to the idle draw.
+    fn surcharge(&self, micros: u32, bytes: u32) -> f64 {
+        match self.model {
+            EnergyModel::Power(watts) => {
+                watts.send.max(watts.receive).max(watts.listen) * f64::from(micros) / 1e6
+            }
+            EnergyModel::PerByte { send, receive } => send.max(receive) * f64::from(bytes),
+        }
+    }
+}
+
+/// Keeps the total, and an account for each node only if that is asked for.
+pub(crate) struct Meter {
+    tariff: Tariff,
+    total: Account,
+    accounts: Vec<Account>,
+    /// The joules that each node with a battery may spend on activity before that is looked at again.
+    allowances: Vec<f64>,
+    /// The nodes that have spent their allowance.
+    pub(crate) overdrawn: Vec<Slot>,
+}
+
+impl Meter {
+    pub(crate) fn new(model: EnergyModel, radio: Radio, accounts: usize, batteries: usize) -> Self {
+        Self {
+            tariff: Tariff { model, radio },
+            total: Account::default(),
+            accounts: vec![Account::default(); accounts.max(batteries)],
+            allowances: vec![f64::INFINITY; batteries],
+            overdrawn: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn sent(&mut self, slot: Slot, micros: u32, bytes: u32) {
+        self.charge(&[slot], micros, bytes, |account, nodes| {
+            account.send_micros += nodes * u64::from(micros);
+            account.sent_bytes += nodes * u64::from(bytes);
+        });
+    }
+
+    #[inline]
+    pub(crate) fn received(&mut self, slots: &[Slot], micros: u32, bytes: u32) {
+        self.charge(slots, micros, bytes, |account, nodes| {
+            account.receive_micros += nodes * u64::from(micros);
+            account.received_bytes += nodes * u64::from(bytes);
+        });
+    }
+
+    pub(crate) fn listened(&mut self, slot: Slot, micros: u32) {
+        self.charge(&[slot], micros, 0, |account, nodes| account.listen_micros += nodes * u64::from(micros));
+    }
+
+    pub(crate) fn switched(&mut self, slot: Slot, on: bool, now: Time) {
+        let change = if on { 1 } else { -1 };
+        self.charge(&[slot], 0, 0, |account, _| {
+            account.powered += change;
+            account.ticks -= i128::from(change) * i128::from(now.0);
+        });
+    }
+
+    #[inline]
+    fn charge(&mut self, slots: &[Slot], micros: u32, bytes: u32, enter: impl Fn(&mut Account, u64)) {
+        enter(&mut self.total, slots.len() as u64);
+        if self.accounts.is_empty() {
+            return;
+        }
+        let surcharge = self.tariff.surcharge(micros, bytes);
+        for &slot in slots {
+            enter(&mut self.accounts[slot as usize], 1);
+            if let Some(allowance) = self.allowances.get_mut(slot as usize) {
+                *allowance -= surcharge;
+                if *allowance < 0.0 {
+                    *allowance = f64::INFINITY;
+                    self.overdrawn.push(slot);
+                }
+            }
+        }
+    }
+
+    /// Lets a node spend `joules` unwatched: half on activity, and half idling for the time returned.
+    pub(crate) fn allow(&mut self, slot: Slot, joules: f64) -> Time {
+        self.allowances[slot as usize] = joules / 2.0;
+        Time::from_seconds(joules / 2.0 / self.tariff.idle_watts())
+    }
+
+    pub(crate) fn total(&self, now: Time) -> Energy {
+        self.tariff.price(&self.total, now)
+    }
+
+    pub(crate) fn of(&self, slot: Slot, now: Time) -> Energy {
+        self.tariff.price(&self.accounts[slot as usize], now)
+    }
+}

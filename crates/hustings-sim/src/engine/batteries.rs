@@ -1,0 +1,88 @@
+//! Batteries that run out. Each is looked at only when it could have lost half of what it had, so a
+//! whole life takes a few dozen reviews.
+
+use hustings_core::Protocol;
+
+use super::{Engine, Event, Happening};
+use crate::agenda::Phase;
+use crate::links::Slot;
+use crate::{Plan, Site, Time};
+
+/// With this share of its size left, a battery is flat.
+const FLAT: f64 = 1e-9;
+/// Where the ballot follows the battery, a node reads it at least once for each such share that it loses.
+const READING_STEP: f64 = 0.01;
+
+#[derive(Clone, Copy)]
+pub(super) struct Battery {
+    size: f64,
+    /// The joules of all the batteries that the node has had.
+    supplied: f64,
+    review_at: Time,
+}
+
+impl Battery {
+    pub(super) fn for_all(site: &Site, plan: &Plan) -> Vec<Self> {
+        let Some(sizes) = &plan.batteries else { return Vec::new() };
+        let sizes = site.slots().map(|slot| sizes[site.node(slot)]);
+        sizes.map(|size| Self { size, supplied: size, review_at: Time::NEVER }).collect()
+    }
+}
+
+impl<P: Protocol> Engine<'_, '_, P> {
+    pub(super) fn charge_left(&self, slot: Slot, now: Time) -> Option<f64> {
+        let battery = self.batteries.get(slot as usize)?;
+        let left = battery.supplied - self.io.medium.meter.of(slot, now).total();
+        Some(if left > battery.size * FLAT { left } else { 0.0 })
+    }
+
+    pub(super) fn replace_flat_battery(&mut self, slot: Slot) {
+        if self.charge_left(slot, self.now()) == Some(0.0) {
+            let spent = self.io.medium.meter.of(slot, self.now()).total();
+            let battery = &mut self.batteries[slot as usize];
+            battery.supplied = spent + battery.size;
+            if self.plan.ballot.follows_battery {
+                self.values[slot as usize] = battery.size;
+            }
+        }
+    }
+
+    pub(super) fn review_battery_if_due(&mut self, slot: Slot) {
+        if self.batteries[slot as usize].review_at == self.now() {
+            self.review_battery(slot);
+        }
+    }
+
+    pub(super) fn review_overdrawn_batteries(&mut self) {
+        while let Some(slot) = self.io.medium.meter.overdrawn.pop() {
+            self.review_battery(slot);
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn review_battery(&mut self, slot: Slot) {
+        let now = self.now();
+        let Some(mut allowed) = self.charge_left(slot, now).filter(|_| self.topology.is_alive(slot)) else {
+            return;
+        };
+        if allowed == 0.0 {
+            self.first_death.get_or_insert(now);
+            return self.power_off(slot);
+        }
+        // A protocol that announces no score elects on the charge that it started with.
+        let follows = |node: &P| self.plan.ballot.follows_battery && node.status().announced.is_some();
+        if self.nodes[slot as usize].as_ref().is_some_and(follows) {
+            self.rescore(slot, allowed);
+            allowed = allowed.min(self.batteries[slot as usize].size * READING_STEP);
+        }
+        let at = now + self.io.medium.meter.allow(slot, allowed).max(Time(1));
+        self.batteries[slot as usize].review_at = at;
+        if at <= Time::LIMIT {
+            self.io.medium.agenda.push(
+                at,
+                Phase::Fault,
+                Event { slot, life: 0, what: Happening::BatteryReview },
+            );
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Nodes that start and stop, and links that change.
+
+use hustings_core::{Identity, Key, Position, Protocol, Score};
+use rand::RngExt;
+
+use super::Engine;
+use super::context::Context;
+use crate::links::{Barrier, Slot};
+use crate::{Cause, Cut, Fault, Record, Who};
+
+impl<P: Protocol> Engine<'_, '_, P> {
+    #[inline(never)]
+    pub(super) fn strike(&mut self, mut fault: Fault) {
+        if let Some(who @ Who::Leader) = fault.who_mut()
+            && let Some(slot) = self.checker.foremost_leader()
+        {
+            *who = Who::Node(self.site.node(slot));
+        }
+        self.io.medium.record(&Record::Fault(&fault));
+        self.checker.excuse();
+        let site = self.site;
+        let slot = |&node: &usize| site.slot_of[node];
+        let point = |coordinates: &[f64; 2]| site.network().to_metres(*coordinates);
+        match &fault {
+            Fault::Kill(Who::Node(node)) => self.power_off(slot(node)),
+            Fault::Revive(node) => self.revive(slot(node)),
+            Fault::Reboot(Who::Node(node)) if self.topology.is_alive(slot(node)) => {
+                self.power_off(slot(node));
+                self.revive(slot(node));
+            }
+            Fault::Cut { name, links } => {
+                let barrier = match links {
+                    Cut::Wall(ends) => Barrier::Wall(ends.each_ref().map(point)),
+                    Cut::Around(nodes) => Barrier::Around(nodes.iter().map(slot).collect()),
+                    Cut::Between(pair) => Barrier::Between(pair.each_ref().map(slot)),
+                };
+                let touched = self.topology.raise(name.clone(), barrier);
+                self.relink(touched);
+            }
+            Fault::Jam { name, centre, radius } => {
+                self.topology.jam(name.clone(), point(centre), *radius);
+                self.update_jamming(site.slots());
+            }
+            Fault::Heal(name) => {
+                let touched = self.topology.heal(name.as_deref());
+                self.relink(touched);
+                self.update_jamming(site.slots());
+            }
+            Fault::HealLink(pair) => {
+                let touched = self.topology.open_gap(pair.each_ref().map(slot));
+                self.relink(touched);
+            }
+            Fault::Move(node, to) => {
+                let ([x, y, ground], slot) = (point(to), slot(node));
+                let height = self.topology.position(slot).filter(|_| !site.network().is_geographic());
+                let touched = self.topology.relocate(slot, [x, y, height.map_or(ground, |[_, _, z]| z)]);
+                self.relink(touched);
+                self.update_jamming(slot..slot + 1);
+            }
+            Fault::Score(Who::Node(node), value) => self.rescore(slot(node), *value),
+            Fault::Resign(Who::Node(node)) => self.set_eligible(slot(node), false),
+            Fault::Stand(node) => self.set_eligible(slot(node), true),
+            Fault::Kill(_) | Fault::Reboot(_) | Fault::Score(..) | Fault::Resign(_) => {}
+        }
+        self.struck.push((self.now(), fault));
+    }
+
+    /// Starts nodes that are off. All can hear before the first one sends.
+    pub(super) fn power_on(&mut self, slots: &[Slot]) {
+        self.checker.excuse();
+        let now = self.now();
+        for &slot in slots {
+            self.topology.set_power(slot, true);
+            self.radios.after_new_condition(slot, None, &self.topology, &mut self.io.medium);
+            self.io.medium.meter.switched(slot, true, now);
+        }
+        for &slot in slots {
+            let me = self.identity(slot);
+            let mut out = Context { io: &mut self.io, slot, now, status_changed: false };
+            let status = self.nodes[slot as usize].insert(P::start(self.config, &me, &mut out)).status();
+            self.checker.set_value(slot, self.values[slot as usize], status.announced);
+            if self.io.medium.is_observed() {
+                let node = self.site.node(slot);
+                self.io.medium.record(&Record::Power { node, on: true });
+                self.io.medium.record(&Record::Status { node, status });
+            }
+            self.start_ready_radios();
+        }
+        self.reconsider(slots);
+        if !self.batteries.is_empty() {
+            slots.iter().for_each(|&slot| self.review_battery(slot));
+        }
+    }
+
+    fn identity(&mut self, slot: Slot) -> Identity {
+        let (ballot, index) = (&self.plan.ballot, slot as usize);
+        let tie = Score::least(ballot.tie(self.site.node(slot)));
+        let millimetres = |metres: f64| (metres * 1e3 + 0.5_f64.copysign(metres)) as i64;
+        Identity {
+            key: Key { value: ballot.score(self.values[index]), tie, id: self.site.ids[index] },
+            eligible: self.checker.is_eligible(slot),
+            root: self.roots[index],
+            position: self
+                .topology
+                .position(slot)
+                .map(|[x, y, _]| Position { x: millimetres(x), y: millimetres(y) }),
+            random: self.io.medium.random.random(),
+        }
+    }
+
+    fn revive(&mut self, slot: Slot) {
+        if !self.topology.is_alive(slot) {
+            self.replace_flat_battery(slot);
+            self.power_on(&[slot]);
+        }
+    }
+
+    pub(super) fn power_off(&mut self, slot: Slot) {
+        let (now, io) = (self.now(), &mut self.io);
+        // This voids its pending steps and, if it has yet to start, its power-on.
+        io.medium.deaths.resize(self.site.len(), 0);
+        io.medium.deaths[slot as usize] = io.medium.life(slot).wrapping_add(1);
+        if self.nodes[slot as usize].take().is_none() {
+            return;
+        }
+        self.checker.excuse();
+        self.topology.set_power(slot, false);
+        let in_hand = io.outbox.head(slot).map(|(_, frame)| frame);
+        let mut unsent = self.radios.after_new_condition(slot, in_hand, &self.topology, &mut io.medium);
+        while io.outbox.head(slot).is_some() {
+            io.outbox.pop(slot);
+            if std::mem::replace(&mut unsent, true) {
+                io.medium.unsent(slot, Cause::SenderOff);
+            }
+        }
+        io.timers.cancel_all(slot);
+        io.medium.meter.switched(slot, false, now);
+        io.medium.record(&Record::Power { node: self.site.node(slot), on: false });
+        self.reconsider(&[slot]);
+    }
+
+    pub(super) fn rescore(&mut self, slot: Slot, value: f64) {
+        self.values[slot as usize] = value;
+        let score = self.plan.ballot.score(value);
+        self.call(slot, |node, config, out| node.on_score(config, score, out));
+        let announced = self.nodes[slot as usize].as_ref().and_then(|node| node.status().announced);
+        if self.checker.set_value(slot, value, announced) {
+            self.reconsider(&[slot]);
+        }
+    }
+
+    fn set_eligible(&mut self, slot: Slot, eligible: bool) {
+        self.checker.set_eligible(slot, eligible);
+        self.call(slot, |node, config, out| node.on_eligible(config, eligible, out));
+        self.reconsider(&[slot]);
+    }
+
+    fn update_jamming(&mut self, slots: std::ops::Range<Slot>) {
+        let changed: Vec<Slot> = slots.filter(|&slot| self.topology.jamming_has_changed(slot)).collect();
+        for &slot in &changed {
+            self.topology.set_power(slot, true);
+            self.radios.after_new_condition(slot, None, &self.topology, &mut self.io.medium);
+        }
+        self.reconsider(&changed);
+    }
+
+    /// Brings the rows of `senders` up to date.
+    fn relink(&mut self, senders: Vec<Slot>) {
+        let mut affected = Vec::new();
+        for sender in senders {
+            let Some(row) = self.topology.due_row(sender) else { continue };
+            self.radios.before_new_row(sender, &self.topology, &mut self.io.medium);
+            affected.extend(self.topology.row(sender).targets.iter().chain([&sender]));
+            self.topology.set_row(sender, &row);
+        }
+        affected.sort_unstable();
+        affected.dedup();
+        self.reconsider(&affected);
+    }
+
+    /// Tells the checker that these nodes, or links to or from them, have changed.
+    fn reconsider(&mut self, slots: &[Slot]) {
+        self.checker
+            .reconsider(slots, &self.topology, &|slot| self.nodes[slot as usize].as_ref().map(P::status));
+    }
+}

@@ -1,0 +1,284 @@
+//! The event loop.
+
+mod batteries;
+mod context;
+mod faults;
+mod frames;
+mod outbox;
+mod results;
+mod timers;
+
+use std::ops::ControlFlow;
+
+use hustings_core::{Protocol, Status, Timer};
+use rand::RngExt;
+
+use self::batteries::Battery;
+use self::context::{Context, Io};
+use self::outbox::Outbox;
+use self::timers::Timers;
+use crate::agenda::{Agenda, Phase};
+use crate::check::Checker;
+use crate::energy::Meter;
+use crate::links::{Slot, Topology};
+use crate::radio::{Medium, Radios, Step};
+use crate::{Agreement, Error, Fault, Observer, Outcome, Plan, Record, Site, Stream, Tally, Time};
+
+/// How many events pass between calls of the progress callback.
+const PROGRESS_PERIOD: u32 = 1 << 14;
+
+type ProgressCallback<'a> = &'a mut dyn FnMut(Time, &Tally) -> ControlFlow<()>;
+
+/// One run, ready to start.
+pub struct Simulation<'a> {
+    site: &'a Site,
+    plan: &'a Plan,
+    observers: Vec<&'a mut dyn Observer>,
+    progress: Option<ProgressCallback<'a>>,
+}
+
+impl<'a> Simulation<'a> {
+    /// A run of `plan` on `site`.
+    pub fn new(site: &'a Site, plan: &'a Plan) -> Self {
+        Self { site, plan, observers: Vec::new(), progress: None }
+    }
+
+    /// Tells `observer` all that happens.
+    pub fn observe(mut self, observer: &'a mut dyn Observer) -> Self {
+        self.observers.push(observer);
+        self
+    }
+
+    /// Calls `progress` every few milliseconds with the simulated time. It can cancel the run.
+    pub fn on_progress(mut self, progress: ProgressCallback<'a>) -> Self {
+        self.progress = Some(progress);
+        self
+    }
+
+    /// Runs protocol `P` on every node. One that never rests needs a plan with an `until`.
+    pub fn run<P: Protocol>(self, config: &P::Config) -> Result<Outcome, Error> {
+        self.plan.validate(self.site)?;
+        let mut engine = Engine::<P>::new(self.site, self.plan, config, self.observers);
+        engine.schedule_plan();
+        engine.run(self.progress)?;
+        Ok(engine.into_outcome())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Event {
+    /// For a fault, its place in the plan.
+    pub(crate) slot: Slot,
+    pub(crate) life: u16,
+    pub(crate) what: Happening,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Happening {
+    Radio(Step),
+    Timer(Timer),
+    PowerOn,
+    Fault,
+    BatteryReview,
+}
+
+struct Engine<'a, 'c, P: Protocol> {
+    site: &'a Site,
+    plan: &'a Plan,
+    config: &'c P::Config,
+    /// None while a node is off.
+    nodes: Vec<Option<P>>,
+    io: Io<'a, P::Message>,
+    topology: Topology<'a>,
+    radios: Radios,
+    checker: Checker<'a>,
+    /// Each node's value as it now is.
+    values: Vec<f64>,
+    roots: Vec<bool>,
+    batteries: Vec<Battery>,
+    first_death: Option<Time>,
+    /// Power-ons and faults still to come.
+    scheduled: usize,
+    struck: Vec<(Time, Fault)>,
+    /// Frames sent and heard by each node, if the plan asks.
+    counts: Vec<[u64; 2]>,
+}
+
+impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
+    fn new(
+        site: &'a Site,
+        plan: &'a Plan,
+        config: &'c P::Config,
+        observers: Vec<&'a mut dyn Observer>,
+    ) -> Self {
+        let batteries = Battery::for_all(site, plan);
+        let accounts = if plan.per_node { site.len() } else { 0 };
+        let mut medium = Medium {
+            site,
+            agenda: Agenda::new(),
+            random: Stream::Run.generator(plan.seed),
+            meter: Meter::new(plan.energy, plan.radio, accounts, batteries.len()),
+            tally: Tally::default(),
+            observers,
+            loss: plan.loss as f32,
+            heard: Vec::new(),
+            deaths: Vec::new(),
+        };
+        let topology = Topology::new(site);
+        let radios = Radios::new(plan.radio, &topology, &mut medium);
+        let mut roots = vec![false; site.len()];
+        plan.roots.iter().for_each(|&node| roots[site.slot_of[node] as usize] = true);
+        let (outbox, timers) = (Outbox::new(site.len(), plan.queue), Timers::new(site.len(), P::TIMERS));
+        Self {
+            site,
+            plan,
+            config,
+            nodes: site.slots().map(|_| None).collect(),
+            io: Io { medium, outbox, timers },
+            topology,
+            radios,
+            checker: Checker::new(site, plan, P::goal(config)),
+            values: site.slots().map(|slot| plan.ballot.values[site.node(slot)]).collect(),
+            roots,
+            batteries,
+            first_death: None,
+            scheduled: 0,
+            struck: Vec::new(),
+            counts: vec![[0; 2]; accounts],
+        }
+    }
+
+    fn schedule_plan(&mut self) {
+        let (plan, mut random) = (self.plan, Stream::Stagger.generator(self.plan.seed));
+        let mut schedule = |time, slot, what| {
+            self.io.medium.agenda.push(time, Phase::Fault, Event { slot, life: 0, what });
+            self.scheduled += 1;
+        };
+        if plan.stagger > Time::ZERO {
+            for &slot in &self.site.slot_of {
+                schedule(
+                    Time::micros(random.random_range(0..=plan.stagger.to_micros().0)),
+                    slot,
+                    Happening::PowerOn,
+                );
+            }
+        }
+        for (place, &(time, _)) in plan.faults.iter().enumerate() {
+            schedule(time, place as Slot, Happening::Fault);
+        }
+        if plan.stagger == Time::ZERO {
+            self.power_on(&self.site.slot_of);
+        }
+    }
+
+    fn run(&mut self, mut progress: Option<ProgressCallback>) -> Result<(), Error> {
+        let until = self.plan.until.unwrap_or(Time::LIMIT).min(Time::LIMIT);
+        let mut countdown = PROGRESS_PERIOD;
+        loop {
+            while let Some(event) = self.io.medium.agenda.pop() {
+                self.handle(event);
+                countdown -= 1;
+                if countdown == 0 {
+                    countdown = PROGRESS_PERIOD;
+                    if progress
+                        .as_mut()
+                        .is_some_and(|tell| tell(self.now(), &self.io.medium.tally).is_break())
+                    {
+                        return Err(Error::Cancelled);
+                    }
+                }
+            }
+            let before = self.now();
+            let goes_on =
+                (self.plan.until.is_some() || self.is_busy()) && self.io.medium.agenda.advance(until);
+            if self.checker.has_news() && (!goes_on || self.now() != before) {
+                self.settle(before);
+            }
+            if !goes_on {
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline]
+    fn handle(&mut self, Event { slot, life, what }: Event) {
+        match what {
+            Happening::Radio(step) if life == self.io.medium.life(slot) => self.step_radio(slot, step),
+            Happening::Radio(_) => {}
+            Happening::Timer(timer) => {
+                if self.io.timers.expires(slot, timer, &mut self.io.medium.agenda) {
+                    self.call(slot, |node, config, out| node.on_timer(config, timer, out));
+                }
+            }
+            Happening::PowerOn => {
+                self.scheduled -= 1;
+                if life == self.io.medium.life(slot) && !self.topology.is_alive(slot) {
+                    self.power_on(&[slot]);
+                }
+            }
+            Happening::Fault => {
+                self.scheduled -= 1;
+                self.strike(self.plan.faults[slot as usize].1.clone());
+            }
+            Happening::BatteryReview => self.review_battery_if_due(slot),
+        }
+        if !self.batteries.is_empty() {
+            self.review_overdrawn_batteries();
+        }
+    }
+
+    fn is_busy(&self) -> bool {
+        !self.io.outbox.is_empty() || !self.io.timers.all_stopped() || self.scheduled > 0
+    }
+
+    #[inline]
+    fn now(&self) -> Time {
+        self.io.medium.now()
+    }
+
+    /// Runs one of a live node's handlers, and starts what it sends.
+    #[inline]
+    fn call(&mut self, slot: Slot, handler: impl FnOnce(&mut P, &P::Config, &mut Context<P::Message>)) {
+        let Some(node) = &mut self.nodes[slot as usize] else { return };
+        let mut out = Context { now: self.io.medium.now(), io: &mut self.io, slot, status_changed: false };
+        handler(node, self.config, &mut out);
+        if out.status_changed {
+            announce(slot, node.status(), &mut self.checker, &mut self.io.medium);
+        }
+        self.start_ready_radios();
+    }
+
+    fn totals(&self, time: Time) -> Agreement {
+        let Medium { tally, meter, .. } = &self.io.medium;
+        let joules = meter.total(time).total();
+        Agreement { time, transmissions: tally.transmissions, receptions: tally.receptions, joules }
+    }
+
+    /// Has the checker judge the instant that has just ended.
+    #[inline(never)]
+    fn settle(&mut self, instant: Time) {
+        if let Some(right) = self.checker.settle(self.totals(instant)) {
+            self.io.medium.observers.iter_mut().for_each(|it| it.record(instant, &Record::Judged { right }));
+        }
+    }
+}
+
+#[inline]
+fn announce(slot: Slot, status: Status, checker: &mut Checker, medium: &mut Medium) {
+    checker.notice(slot, Some(&status));
+    if medium.is_observed() {
+        medium.record(&Record::Status { node: medium.site.node(slot), status });
+    }
+}
+
+/// Asks the processor to load `items[index]`, which need not exist, into its cache.
+#[inline]
+#[allow(unsafe_code, reason = "the standard library has no stable prefetch")]
+pub(crate) fn prefetch<T>(items: &[T], index: usize) {
+    let _address = items.as_ptr().wrapping_add(index);
+    // SAFETY: a prefetch is a hint. It reads nothing and cannot fault, whatever the address.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+}

@@ -1,0 +1,43 @@
+//! Gathering the outcome at the end of a run.
+
+use hustings_core::Protocol;
+
+use super::Engine;
+use crate::links::Slot;
+use crate::{NodeOutcome, Outcome, Time};
+
+impl<P: Protocol> Engine<'_, '_, P> {
+    pub(super) fn into_outcome(mut self) -> Outcome {
+        let end = match self.plan.until {
+            Some(until) => until.min(Time::LIMIT),
+            None if self.is_busy() => Time::LIMIT,
+            None => self.now(),
+        };
+        let totals = self.totals(end);
+        let status = |slot: Slot| self.nodes[slot as usize].as_ref().map(P::status);
+        let (verdict, components) = self.checker.conclude(totals, &self.topology, &status);
+        let medium = &self.io.medium;
+        let node_outcome = |&slot: &Slot| {
+            let [transmissions, receptions] = self.counts[slot as usize];
+            NodeOutcome {
+                status: status(slot),
+                component: components[slot as usize] as usize,
+                right_leader: self.site.addressee(self.checker.right_leader(slot)),
+                value: self.values[slot as usize],
+                transmissions,
+                receptions,
+                energy: medium.meter.of(slot, end),
+                battery: self.charge_left(slot, end),
+            }
+        };
+        Outcome {
+            verdict,
+            nodes: self.site.slot_of.iter().take(self.counts.len()).map(node_outcome).collect(),
+            tally: medium.tally.clone(),
+            energy: medium.meter.total(end),
+            simulated: end,
+            first_death: self.first_death,
+            faults: self.struck,
+        }
+    }
+}

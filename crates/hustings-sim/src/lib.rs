@@ -1,0 +1,56 @@
+//! A deterministic discrete-event simulator for leader election, and a checker that judges each run.
+//!
+//! A [`Site`] is a network with its links worked out. A [`Plan`] is everything else about a run:
+//! the radio, what nodes are elected by, and the faults. [`Simulation`] runs a
+//! [`Protocol`](hustings_core::Protocol) on the two, and gives an [`Outcome`].
+//!
+//! ```
+//! use hustings_core::protocols::{Dotro, Edition, dotro};
+//! use hustings_network::{Network, Shape};
+//! use hustings_sim::{Ballot, LinkModel, Plan, Radio, Simulation, Site};
+//!
+//! let site = Site::new(Network::generate(Shape::Field, 250, 1)?, LinkModel::disc(100.0), 1)?;
+//! let plan = Plan::new(Ballot::westernmost(site.network()).unwrap(), Radio::Ideal, 1);
+//! let config = dotro::Config::new(&plan.setting(Edition::Repaired));
+//! let outcome = Simulation::new(&site, &plan).run::<Dotro>(&config)?;
+//! assert!(outcome.verdict.correct);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod agenda;
+mod check;
+mod energy;
+mod engine;
+mod links;
+mod observer;
+mod outcome;
+mod plan;
+mod radio;
+mod random;
+mod time;
+mod trace;
+
+pub use energy::{Energy, EnergyModel};
+pub use engine::Simulation;
+pub use links::{DEPENDABLE_DELIVERY, LinkModel, Propagation, Site};
+pub use observer::{Observer, Payload, Record};
+pub use outcome::{Agreement, NodeOutcome, Outcome, Verdict};
+pub use plan::{Ballot, Cut, Fault, Plan, Who};
+pub use radio::{Cause, MAX_PAYLOAD, Radio, Tally};
+pub use random::{Generator, Stream};
+pub use time::Time;
+pub use trace::{JsonLines, Pcap};
+
+/// Why a run could not be made.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The network is past the limit.
+    #[error("this network has more than 500 million directed links, which is the limit; use a smaller range")]
+    TooManyLinks,
+    /// The plan does not fit the site.
+    #[error("{0}")]
+    Plan(String),
+    /// The progress callback said to stop.
+    #[error("the run was cancelled")]
+    Cancelled,
+}

@@ -1,0 +1,155 @@
+//! Finding the nodes within a radius. Only cells that hold a node take memory, so an outlier costs nothing.
+
+use std::ops::{ControlFlow, Range};
+
+use rustc_hash::FxHashMap;
+
+use super::Slot;
+
+pub(super) type Point = [f64; 3];
+
+/// A cube whose side is the radius: 32 bits each of z, y and x, so that rows of cells sort together.
+type Cell = u128;
+
+const X: i128 = 1;
+const Y: i128 = 1 << 32;
+const Z: i128 = 1 << 64;
+
+fn cell_of(point: Point, side: f64) -> Cell {
+    // Clamping leaves a spare cell at each end, and keeps near points in adjacent cells.
+    let index = |metres: f64| ((metres / side).clamp(-2e9, 2e9) + 2_147_483_648.0) as u32 as Cell;
+    index(point[2]) << 64 | index(point[1]) << 32 | index(point[0])
+}
+
+#[inline]
+pub(super) fn distance_squared(a: Point, b: Point) -> f64 {
+    let [x, y, z] = [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+    x * x + y * y + z * z
+}
+
+/// Points sorted by cell. That order is the order of slots.
+pub(super) struct Grid {
+    radius: f64,
+    /// Each cell that holds a node, with its first slot; then an end marker.
+    cells: Vec<(Cell, Slot)>,
+    pub(super) node_of: Vec<u32>,
+    pub(super) points: Vec<Point>,
+}
+
+impl Grid {
+    pub(super) fn new(points: &[Point], radius: f64) -> Self {
+        let keyed = |(node, &point): (usize, &Point)| cell_of(point, radius) << 32 | node as Cell;
+        let mut sorted: Vec<Cell> = points.iter().enumerate().map(keyed).collect();
+        sorted.sort_unstable();
+        let mut cells: Vec<(Cell, Slot)> = Vec::new();
+        for (slot, key) in sorted.iter().enumerate() {
+            if cells.last().is_none_or(|&(cell, _)| cell != key >> 32) {
+                cells.push((key >> 32, slot as Slot));
+            }
+        }
+        cells.push((Cell::MAX, sorted.len() as Slot));
+        let node_of: Vec<u32> = sorted.iter().map(|&key| key as u32).collect();
+        let points = node_of.iter().map(|&node| points[node as usize]).collect();
+        Self { radius, cells, node_of, points }
+    }
+
+    /// Calls `visit` with each cell's slots, and the runs of slots in and around that cell.
+    fn each_cell(
+        &self,
+        mut visit: impl FnMut(Range<Slot>, &[Range<Slot>]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let flat = self.cells[0].0 >> 64 == self.cells[self.cells.len().saturating_sub(2)].0 >> 64;
+        let layers = if flat { &[0][..] } else { &[-Z, 0, Z] };
+        // Cells come in rising order, so each adjacent row of cells is found by walking on.
+        let mut rows: Vec<_> = layers.iter().flat_map(|z| [-Y, 0, Y].map(|y| (z + y, 0, 0))).collect();
+        let mut around = Vec::new();
+        for pair in self.cells.windows(2) {
+            around.clear();
+            for (offset, first, end) in &mut rows {
+                let middle = pair[0].0.wrapping_add_signed(*offset);
+                *first += self.cells[*first..].iter().take_while(|(cell, _)| *cell < middle - 1).count();
+                *end += self.cells[*end..].iter().take_while(|(cell, _)| *cell <= middle + 1).count();
+                around.push(self.cells[*first].1..self.cells[*end].1);
+            }
+            visit(pair[0].1..pair[1].1, &around)?;
+        }
+        ControlFlow::Continue(())
+    }
+
+    /// How many ordered pairs lie in adjacent cells: a bound on those within the radius.
+    pub(super) fn candidate_pairs(&self) -> usize {
+        let mut pairs = 0;
+        let _ = self.each_cell(|own, around| {
+            pairs += own.len() * around.iter().map(Range::len).sum::<usize>();
+            ControlFlow::Continue(())
+        });
+        pairs
+    }
+
+    /// Calls `visit` for each slot in turn, with the other slots within the radius, in id order.
+    pub(super) fn each_row(
+        &self,
+        mut visit: impl FnMut(Slot, &[Slot]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let (mut keys, mut near, mut row) = (Vec::new(), Vec::new(), Vec::new());
+        let limit = self.radius * self.radius;
+        self.each_cell(|own, around| {
+            keys.clear();
+            for run in around {
+                keys.extend(
+                    run.clone().map(|slot| u64::from(self.node_of[slot as usize]) << 32 | u64::from(slot)),
+                );
+            }
+            keys.sort_unstable();
+            near.clear();
+            near.extend(keys.iter().map(|&key| (key as Slot, self.points[key as Slot as usize])));
+            row.resize(near.len(), 0);
+            own.into_iter().try_for_each(|slot| {
+                let (here, mut degree) = (self.points[slot as usize], 0);
+                for &(other, there) in &near {
+                    row[degree] = other;
+                    degree += usize::from((distance_squared(here, there) <= limit) & (other != slot));
+                }
+                visit(slot, &row[..degree])
+            })
+        })
+    }
+}
+
+/// The same cells, for points that move.
+pub(super) struct MovingGrid {
+    radius: f64,
+    cells: FxHashMap<Cell, Vec<Slot>>,
+    pub(super) points: Vec<Point>,
+}
+
+impl MovingGrid {
+    pub(super) fn new(points: Vec<Point>, radius: f64) -> Self {
+        let mut cells = FxHashMap::<Cell, Vec<Slot>>::default();
+        for (slot, &point) in points.iter().enumerate() {
+            cells.entry(cell_of(point, radius)).or_default().push(slot as Slot);
+        }
+        Self { radius, cells, points }
+    }
+
+    pub(super) fn place(&mut self, slot: Slot, point: Point) {
+        let old = std::mem::replace(&mut self.points[slot as usize], point);
+        self.cells.entry(cell_of(old, self.radius)).or_default().retain(|&other| other != slot);
+        self.cells.entry(cell_of(point, self.radius)).or_default().push(slot);
+    }
+
+    /// The other slots within the radius of `slot`.
+    pub(super) fn near(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        let here = self.points[slot as usize];
+        let centre = cell_of(here, self.radius);
+        (0..27)
+            .map(move |k| centre.wrapping_add_signed((k % 3 - 1) * X + (k / 3 % 3 - 1) * Y + (k / 9 - 1) * Z))
+            .filter_map(|cell| self.cells.get(&cell))
+            .flatten()
+            .copied()
+            .filter(move |&other| {
+                other != slot
+                    && distance_squared(here, self.points[other as usize]) <= self.radius * self.radius
+            })
+    }
+}

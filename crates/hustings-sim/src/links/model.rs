@@ -1,0 +1,126 @@
+//! What a distance, or a measurement, means for a link.
+
+use std::f64::consts::TAU;
+
+use hustings_network::Link;
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::SplitMix64;
+
+use super::Quality;
+use crate::Stream;
+use crate::radio::phy;
+
+/// How a signal fades with distance.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Propagation {
+    /// Equal power within the range, and none outside.
+    Disc,
+    /// Power falls by `10 × exponent` dB a decade, and equals the receiver's sensitivity at the range.
+    LogDistance {
+        /// The path-loss exponent.
+        exponent: f64,
+        /// The standard deviation of each pair's fixed, two-way offset.
+        shadowing_db: f64,
+    },
+}
+
+/// How positions give links. A network that lists its links uses only `one_way`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LinkModel {
+    /// In metres.
+    pub range: f64,
+    /// How a signal fades.
+    pub propagation: Propagation,
+    /// The share of linked pairs that work in one direction only.
+    pub one_way: f64,
+}
+
+impl LinkModel {
+    /// Two-way links up to `range` metres.
+    pub fn disc(range: f64) -> Self {
+        Self { range, propagation: Propagation::Disc, one_way: 0.0 }
+    }
+}
+
+/// A weaker signal can never be received, and is left out of the interference too.
+const FAINTEST_SNR_DB: f64 = -6.0;
+const SHADOWING_CUT_SIGMAS: f64 = 3.0;
+/// Below this, a link only interferes.
+const LEAST_DELIVERY: f32 = 0.01;
+/// A measured delivery ratio already includes the noise, so a measured signal stays clear of it.
+const LEAST_MEASURED_SNR_DB: f64 = 6.0;
+/// Nodes that are one range apart on paper are linked, whatever rounding did to their coordinates.
+const ROUNDING_MARGIN: f64 = 1.0 + 1e-9;
+
+/// A link model with the seed that settles its random parts. Each pair has its own draws, so a link
+/// does not depend on the order in which links are worked out.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct SeededModel {
+    model: LinkModel,
+    seed: u64,
+}
+
+impl SeededModel {
+    pub(super) fn new(model: LinkModel, seed: u64) -> Self {
+        Self { model, seed: Stream::Links.generator(seed).random() }
+    }
+
+    pub(super) fn graded(&self) -> bool {
+        self.model.propagation != Propagation::Disc
+    }
+
+    pub(super) fn symmetric(&self) -> bool {
+        self.model.one_way == 0.0
+    }
+
+    /// No signal goes farther.
+    pub(super) fn radius(&self) -> f64 {
+        match self.model.propagation {
+            Propagation::Disc => self.model.range * ROUNDING_MARGIN,
+            Propagation::LogDistance { exponent, shadowing_db } => {
+                let spare_db =
+                    phy::SENSITIVITY_SNR_DB - FAINTEST_SNR_DB + SHADOWING_CUT_SIGMAS * shadowing_db;
+                self.model.range * libm::exp10(spare_db / (10.0 * exponent))
+            }
+        }
+    }
+
+    /// The pair's generator, unless this is the dead direction of a one-way pair.
+    fn draws(&self, from: u32, to: u32) -> Option<SplitMix64> {
+        let pair = u64::from(from.min(to)) << 32 | u64::from(from.max(to));
+        let mut draws =
+            SplitMix64::seed_from_u64(self.seed ^ SplitMix64::seed_from_u64(pair).random::<u64>());
+        let (one_way, upwards) = (draws.random_bool(self.model.one_way), draws.random::<bool>());
+        (!one_way || upwards == (from < to)).then_some(draws)
+    }
+
+    /// The link between two nodes that are within the radius.
+    pub(super) fn between(&self, from: u32, to: u32, distance_squared: f64) -> Option<Quality> {
+        let mut draws = self.draws(from, to)?;
+        let Propagation::LogDistance { exponent, shadowing_db } = self.model.propagation else {
+            return Some(Quality::PERFECT);
+        };
+        let length = libm::sqrt(-2.0 * libm::log(1.0 - draws.random::<f64>()));
+        let normal = length * libm::cos(TAU * draws.random::<f64>());
+        let snr_db = phy::SENSITIVITY_SNR_DB
+            + 5.0 * exponent * libm::log10(self.model.range * self.model.range / distance_squared)
+            + shadowing_db * normal.clamp(-SHADOWING_CUT_SIGMAS, SHADOWING_CUT_SIGMAS);
+        (snr_db >= FAINTEST_SNR_DB).then(|| {
+            let snr = ratio(snr_db);
+            let delivery = phy::typical_delivery(snr);
+            Quality { snr, delivery: if delivery < LEAST_DELIVERY { 0.0 } else { delivery } }
+        })
+    }
+
+    pub(super) fn measured(&self, link: &Link) -> Option<Quality> {
+        self.draws(link.from, link.to)?;
+        let snr = link.rssi_dbm.map_or(Quality::PERFECT.snr, |dbm| {
+            ratio((f64::from(dbm) - phy::NOISE_FLOOR_DBM).max(LEAST_MEASURED_SNR_DB))
+        });
+        (link.delivery > 0.0).then_some(Quality { snr, delivery: link.delivery })
+    }
+}
+
+fn ratio(db: f64) -> f32 {
+    (libm::exp10(db / 10.0) as f32).min(Quality::PERFECT.snr)
+}

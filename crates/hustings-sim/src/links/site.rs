@@ -1,0 +1,227 @@
+//! A network with its links worked out.
+
+use std::ops::ControlFlow;
+use std::sync::{Arc, OnceLock};
+
+use hustings_core::NodeId;
+use hustings_network::{Link, MAX_LINKS, Network};
+use rustc_hash::FxHashMap;
+
+use super::grid::{Grid, Point, distance_squared};
+use super::model::SeededModel;
+use super::{DEPENDABLE_DELIVERY, LinkModel, Links, NOBODY, Quality, Row, RowBuffer, Slot};
+use crate::Error;
+
+/// A network with its links worked out. Any number of runs, on any threads, can share one.
+///
+/// Throughout this crate a *node* is an index into the [`Network`].
+#[derive(Debug)]
+pub struct Site {
+    network: Arc<Network>,
+    pub(super) model: SeededModel,
+    pub(crate) links: Links,
+    /// Whether each link has a twin of the same quality in the other direction.
+    pub(crate) symmetric: bool,
+    /// Whether frames are lost at each link's delivery ratio even on a radio that models noise.
+    pub(crate) measured: bool,
+    pub(crate) node_of: Vec<u32>,
+    pub(crate) slot_of: Vec<Slot>,
+    pub(crate) ids: Vec<NodeId>,
+    slots_by_id: OnceLock<FxHashMap<NodeId, Slot>>,
+}
+
+impl Site {
+    /// Takes the links that `network` lists or, if it lists none, works them out from its positions.
+    pub fn new(network: impl Into<Arc<Network>>, model: LinkModel, seed: u64) -> Result<Self, Error> {
+        let (network, model) = (network.into(), SeededModel::new(model, seed));
+        let (node_of, links) = match (network.links(), network.positions()) {
+            (None, Some(points)) => link_points(points, &model)?,
+            (listed, _) => link_as_listed(network.len(), listed.unwrap_or_default(), &model),
+        };
+        let mut slot_of = vec![0; node_of.len()];
+        for (slot, &node) in node_of.iter().enumerate() {
+            slot_of[node as usize] = slot as Slot;
+        }
+        let measured = network.links().is_some();
+        let symmetric = model.symmetric() && network.links().is_none_or(all_have_twins);
+        let ids = node_of.iter().map(|&node| NodeId(network.number(node as usize))).collect();
+        Ok(Self {
+            network,
+            model,
+            links,
+            symmetric,
+            measured,
+            node_of,
+            slot_of,
+            ids,
+            slots_by_id: OnceLock::new(),
+        })
+    }
+
+    /// The network.
+    pub fn network(&self) -> &Arc<Network> {
+        &self.network
+    }
+
+    /// The node that protocols know as `id`.
+    pub fn node_with(&self, id: NodeId) -> Option<usize> {
+        self.slot_with(id).map(|slot| self.node(slot))
+    }
+
+    /// The directed links that can carry a frame, by sender and then receiver.
+    pub fn links(&self) -> impl Iterator<Item = Link> {
+        self.slot_of.iter().enumerate().flat_map(move |(from, &slot)| {
+            self.links.row(slot).iter().filter(|(_, quality)| quality.delivery > 0.0).map(
+                move |(to, quality)| {
+                    let (from, to) = (from as u32, self.node_of[to as usize]);
+                    Link { from, to, delivery: quality.delivery, rssi_dbm: None }
+                },
+            )
+        })
+    }
+
+    /// The pairs that hear each other, and the pairs in which only one hears the other.
+    pub fn link_counts(&self) -> (usize, usize) {
+        if self.symmetric && !self.links.graded() {
+            return (self.links.targets.len() / 2, 0);
+        }
+        let (mut two_way, mut one_way) = (0, 0);
+        for slot in self.slots() {
+            for other in self.links.row(slot).at_least(f32::MIN_POSITIVE) {
+                let back = self.links.row(other);
+                let place = back.targets.binary_search_by_key(&self.node(slot), |&target| self.node(target));
+                let answered = place.is_ok_and(|place| back.quality(place).delivery > 0.0);
+                *(if answered { &mut two_way } else { &mut one_way }) += 1;
+            }
+        }
+        (two_way / 2, one_way)
+    }
+
+    /// The most nodes that one sender's frames can reach.
+    pub fn most_neighbours(&self) -> usize {
+        self.slots().map(|slot| self.links.row(slot).at_least(f32::MIN_POSITIVE).count()).max().unwrap_or(0)
+    }
+
+    /// The `chosen` reference nodes, then one for each component that they do not reach: the node
+    /// nearest its centre or, without positions, its first. Larger components come first.
+    pub fn roots(&self, chosen: &[usize]) -> Vec<usize> {
+        let mut seen = vec![false; self.len()];
+        self.explore(&self.slots_of(chosen), &mut seen);
+        let mut centres = Vec::new();
+        for &first in &self.slot_of {
+            let (members, _) = self.explore(&[first], &mut seen);
+            if !members.is_empty() {
+                centres.push((members.len(), self.centre_of(&members).unwrap_or(self.node(first))));
+            }
+        }
+        centres.sort_by_key(|&(size, _)| std::cmp::Reverse(size));
+        chosen.iter().copied().chain(centres.into_iter().map(|(_, centre)| centre)).collect()
+    }
+
+    /// The most hops from the nearest of `roots` to a node that they reach.
+    pub fn depth(&self, roots: &[usize]) -> u64 {
+        self.explore(&self.slots_of(roots), &mut vec![false; self.len()]).1
+    }
+
+    fn slots_of(&self, nodes: &[usize]) -> Vec<Slot> {
+        nodes.iter().map(|&node| self.slot_of[node]).collect()
+    }
+
+    /// The unseen slots that `roots` reach, and the hops to the farthest.
+    fn explore(&self, roots: &[Slot], seen: &mut [bool]) -> (Vec<Slot>, u64) {
+        let mut is_new = |slot: &Slot| !std::mem::replace(&mut seen[*slot as usize], true);
+        let mut found: Vec<Slot> = roots.iter().copied().filter(&mut is_new).collect();
+        let (mut done, mut rings) = (0, 0_u64);
+        while done < found.len() {
+            for place in std::mem::replace(&mut done, found.len())..found.len() {
+                found.extend(self.links.row(found[place]).at_least(DEPENDABLE_DELIVERY).filter(&mut is_new));
+            }
+            rings += 1;
+        }
+        (found, rings.saturating_sub(1))
+    }
+
+    fn centre_of(&self, members: &[Slot]) -> Option<usize> {
+        let points = self.network.positions()?;
+        let nodes = || members.iter().map(|&slot| self.node(slot));
+        let middle = [0, 1, 2].map(|axis| {
+            let along = || nodes().map(|node| points[node][axis]);
+            f64::midpoint(along().fold(f64::MAX, f64::min), along().fold(f64::MIN, f64::max))
+        });
+        let off_centre = |node: usize| distance_squared(points[node], middle);
+        nodes().min_by(|&a, &b| off_centre(a).total_cmp(&off_centre(b)).then(a.cmp(&b)))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.node_of.len()
+    }
+
+    pub(crate) fn slots(&self) -> std::ops::Range<Slot> {
+        0..self.len() as Slot
+    }
+
+    #[inline]
+    pub(crate) fn node(&self, slot: Slot) -> usize {
+        self.node_of[slot as usize] as usize
+    }
+
+    /// As `node`, for an address that may be no node's.
+    pub(crate) fn addressee(&self, slot: Slot) -> Option<usize> {
+        (slot != NOBODY).then(|| self.node(slot))
+    }
+
+    pub(crate) fn slot_with(&self, id: NodeId) -> Option<Slot> {
+        self.slots_by_id.get_or_init(|| self.ids.iter().copied().zip(0..).collect()).get(&id).copied()
+    }
+}
+
+fn link_points(points: &[Point], model: &SeededModel) -> Result<(Vec<u32>, Links), Error> {
+    let grid = Grid::new(points, model.radius());
+    let candidates = grid.candidate_pairs();
+    if candidates > MAX_LINKS {
+        // Count first, so that a network past the limit is refused before its memory is taken.
+        let mut pairs = 0;
+        let counted = grid.each_row(|_, row| {
+            pairs += row.len();
+            if pairs > MAX_LINKS { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        if counted.is_break() {
+            return Err(Error::TooManyLinks);
+        }
+    }
+    // A disc covers a little over a third of its nine cells.
+    let mut links = Links::with_capacity(points.len(), (candidates / 5 * 2).min(MAX_LINKS), model.graded());
+    let mut buffer = RowBuffer::default();
+    let _ = grid.each_row(|slot, near| {
+        links.push(if model.symmetric() && !model.graded() {
+            Row { targets: near, qualities: &[] }
+        } else {
+            buffer.fill(near.iter().filter_map(|&other| {
+                let [from, to] = [slot, other].map(|slot| slot as usize);
+                let squared = distance_squared(grid.points[from], grid.points[to]);
+                Some((other, model.between(grid.node_of[from], grid.node_of[to], squared)?))
+            }))
+        });
+        ControlFlow::Continue(())
+    });
+    Ok((grid.node_of, links))
+}
+
+fn link_as_listed(nodes: usize, listed: &[Link], model: &SeededModel) -> (Vec<u32>, Links) {
+    let graded = listed.iter().any(|link| model.measured(link).is_some_and(|it| it != Quality::PERFECT));
+    let mut links = Links::with_capacity(nodes, listed.len(), graded);
+    let (mut buffer, mut rest) = (RowBuffer::default(), listed);
+    for node in 0..nodes as u32 {
+        let own;
+        (own, rest) = rest.split_at(rest.iter().take_while(|link| link.from == node).count());
+        links.push(buffer.fill(own.iter().filter_map(|link| Some((link.to, model.measured(link)?)))));
+    }
+    ((0..nodes as u32).collect(), links)
+}
+
+fn all_have_twins(listed: &[Link]) -> bool {
+    listed.iter().all(|link| {
+        let twin = listed.binary_search_by_key(&(link.to, link.from), |other| (other.from, other.to));
+        twin.is_ok_and(|place| listed[place].delivery == link.delivery)
+    })
+}

@@ -1,0 +1,55 @@
+//! Watching a run without changing it.
+
+use hustings_core::wire::Credentials;
+use hustings_core::{NodeId, Status};
+use serde::Serialize;
+
+use crate::{Cause, Fault, Time};
+
+/// Is told all that happens in a run, in order.
+pub trait Observer {
+    /// `record` happened at `time`.
+    fn record(&mut self, time: Time, record: &Record);
+}
+
+/// Something that happened. Nodes are indices into the network.
+#[allow(missing_docs, reason = "the variants' lines explain their fields")]
+pub enum Record<'a> {
+    /// `node` powered on or off.
+    Power { node: usize, on: bool },
+    /// `node` put a frame with `payload` bytes on the air, for one neighbour or all.
+    Sent { node: usize, to: Option<usize>, payload: u32, retry: bool, message: &'a dyn Payload },
+    /// `node` was handed the frame that `from` has just sent.
+    Heard { node: usize, from: usize },
+    /// The frame that `from` is sending was meant for `node`, but does not reach it.
+    Missed { node: usize, from: usize, cause: Cause },
+    /// `node` gave a frame up.
+    Unsent { node: usize, cause: Cause },
+    /// `node` acknowledged the frame of `to`.
+    Acknowledged { node: usize, to: usize },
+    /// `node` started with, or changed to, `status`.
+    Status { node: usize, status: Status },
+    /// A fault struck.
+    Fault(&'a Fault),
+    /// The checker found that the outcome has become right, or wrong.
+    Judged { right: bool },
+}
+
+/// A message of any protocol.
+pub trait Payload {
+    /// Its fields.
+    fn to_json(&self) -> serde_json::Value;
+
+    /// Its bytes in their envelope, sealed with a key of zeros; None if they do not fit `buffer`.
+    fn seal<'a>(&self, sender: NodeId, buffer: &'a mut [u8]) -> Option<&'a [u8]>;
+}
+
+impl<M: Serialize> Payload for M {
+    fn to_json(&self) -> serde_json::Value {
+        serde_json::to_value(self).unwrap_or_default()
+    }
+
+    fn seal<'a>(&self, sender: NodeId, buffer: &'a mut [u8]) -> Option<&'a [u8]> {
+        Credentials::default().seal(sender, 0, self, buffer)
+    }
+}

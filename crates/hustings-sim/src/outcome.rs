@@ -1,0 +1,85 @@
+//! What a run gives.
+
+use hustings_core::{Goal, Status};
+
+use crate::{Energy, Fault, Tally, Time};
+
+/// What a run gives.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// The checker's judgement.
+    pub verdict: Verdict,
+    /// What became of the frames.
+    pub tally: Tally,
+    /// The joules that all nodes used.
+    pub energy: Energy,
+    /// The length of the run.
+    pub simulated: Time,
+    /// When a battery first ran out.
+    pub first_death: Option<Time>,
+    /// The plan's faults as they struck. `Who::Leader` remains only where no node claimed to lead.
+    pub faults: Vec<(Time, Fault)>,
+    /// Each node's own result, if the plan asks for them.
+    pub nodes: Vec<NodeOutcome>,
+}
+
+/// The checker's judgement of a run.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Verdict {
+    /// What the protocol set out to do.
+    pub goal: Goal,
+    /// Whether it had, in every component, at the end.
+    pub correct: bool,
+    /// What was wrong, in words: the first few findings.
+    pub findings: Vec<String>,
+    /// The live nodes at the end.
+    pub alive: usize,
+    /// Their components.
+    pub components: usize,
+    /// The live nodes that claim to lead, in id order.
+    pub leaders: Vec<usize>,
+    /// The live nodes that are marked, in id order.
+    pub marked: Vec<usize>,
+    /// What it took for the outcome to become right and stay so.
+    pub agreement: Option<Agreement>,
+    /// How often a right outcome became wrong with no fault to cause it.
+    pub lapses: u64,
+    /// The time during which some component had no leader.
+    pub leaderless: Time,
+    /// The time during which some component had two leaders or more.
+    pub contested: Time,
+}
+
+/// Time, frames and joules; in a verdict, counted from the last fault or the start.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Agreement {
+    /// The time.
+    pub time: Time,
+    /// The frames put on the air.
+    pub transmissions: u64,
+    /// The frames handed to a node.
+    pub receptions: u64,
+    /// The joules that all nodes used.
+    pub joules: f64,
+}
+
+/// One node at the end of a run.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NodeOutcome {
+    /// What it believes; None if it is dead.
+    pub status: Option<Status>,
+    /// Its component, numbered from 1 in the order of their least ids; 0 if it is dead.
+    pub component: usize,
+    /// The best eligible node that can reach it.
+    pub right_leader: Option<usize>,
+    /// Its value.
+    pub value: f64,
+    /// The frames that it put on the air.
+    pub transmissions: u64,
+    /// The frames that it was handed.
+    pub receptions: u64,
+    /// The joules that it used.
+    pub energy: Energy,
+    /// The joules left in its battery.
+    pub battery: Option<f64>,
+}

@@ -1,0 +1,178 @@
+//! The radios. Each takes one frame a node at a time and says who heard it; none sees a message.
+
+mod channel;
+mod csma;
+mod ideal;
+pub(crate) mod lpl;
+mod medium;
+pub(crate) mod phy;
+mod tally;
+
+use std::fmt;
+
+use hustings_core::Micros;
+
+pub(crate) use self::medium::Medium;
+pub use self::phy::MAX_PAYLOAD;
+pub use self::tally::{Cause, Tally};
+use crate::links::{Condition, Slot, Topology};
+
+/// How frames get from node to node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Radio {
+    /// A frame takes 1 ms, and never collides.
+    Ideal,
+    /// IEEE 802.15.4 with unslotted CSMA/CA. The receiver is always on.
+    Csma,
+    /// The same physical layer under low-power listening.
+    Lpl,
+}
+
+impl Radio {
+    /// The time to pass one frame on, on a busy channel. Default waits are multiples of it.
+    pub fn hop(self) -> Micros {
+        Micros::millis(match self {
+            Self::Ideal => 1,
+            Self::Csma => 10,
+            Self::Lpl => 500,
+        })
+    }
+}
+
+impl fmt::Display for Radio {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Ideal => "ideal",
+            Self::Csma => "802.15.4",
+            Self::Lpl => "lpl",
+        })
+    }
+}
+
+/// What a radio knows of a frame.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Frame {
+    /// `NOBODY` for a broadcast.
+    pub(crate) to: Slot,
+    pub(crate) payload: u32,
+}
+
+/// A step in sending a frame.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Step {
+    Sense,
+    Begin,
+    End,
+    AckBegin,
+    AckEnd,
+    AckOverdue,
+    Wake,
+}
+
+/// Who heard the sender's frame in this step.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Heard {
+    #[default]
+    Nobody,
+    WholeRow,
+    /// Those in `Medium::heard`.
+    Listed,
+}
+
+/// What a step did with the sender's frame.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Progress {
+    pub(crate) went_on_air: bool,
+    pub(crate) heard: Heard,
+    /// The radio is ready for the next frame.
+    pub(crate) finished: bool,
+}
+
+impl Progress {
+    const NONE: Self = Self { went_on_air: false, heard: Heard::Nobody, finished: false };
+    const ON_AIR: Self = Self { went_on_air: true, ..Self::NONE };
+    const FINISHED: Self = Self { finished: true, ..Self::NONE };
+}
+
+/// The state of every node's radio.
+pub(crate) enum Radios {
+    Ideal,
+    Csma(csma::Csma),
+    Lpl(lpl::Lpl),
+}
+
+impl Radios {
+    pub(crate) fn new(radio: Radio, topology: &Topology, medium: &mut Medium) -> Self {
+        match radio {
+            Radio::Ideal => Self::Ideal,
+            Radio::Csma => Self::Csma(csma::Csma::new(topology.site)),
+            Radio::Lpl => Self::Lpl(lpl::Lpl::new(topology.site.len(), medium)),
+        }
+    }
+
+    /// Hands an idle radio its next frame.
+    #[inline]
+    pub(crate) fn take(
+        &mut self,
+        sender: Slot,
+        frame: Frame,
+        topology: &Topology,
+        medium: &mut Medium,
+    ) -> Progress {
+        match self {
+            Self::Ideal => return ideal::take(sender, frame, topology, medium),
+            _ if frame.payload > MAX_PAYLOAD => {
+                medium.unsent(sender, Cause::TooLong);
+                return Progress::FINISHED;
+            }
+            Self::Csma(csma) => csma.take(sender, frame, medium),
+            Self::Lpl(lpl) => lpl.take(sender, frame, medium),
+        }
+        Progress::NONE
+    }
+
+    /// `frame` is the one that `sender` has in hand, if it has any.
+    #[inline]
+    pub(crate) fn step(
+        &mut self,
+        sender: Slot,
+        step: Step,
+        frame: Frame,
+        topology: &Topology,
+        medium: &mut Medium,
+    ) -> Progress {
+        match self {
+            Self::Ideal => ideal::end(sender, frame, topology, medium),
+            Self::Csma(csma) => csma.step(sender, step, topology, medium),
+            Self::Lpl(lpl) => lpl.step(sender, step, topology, medium),
+        }
+    }
+
+    /// The row of `sender` is about to change.
+    pub(crate) fn before_new_row(&mut self, sender: Slot, topology: &Topology, medium: &mut Medium) {
+        if let Self::Csma(csma) = self {
+            csma.break_off(sender, topology, medium);
+        }
+    }
+
+    /// A node's condition has changed. If it is off, none of its pending steps will come.
+    /// Returns whether its frame `in_hand` had yet to go on the air.
+    pub(crate) fn after_new_condition(
+        &mut self,
+        slot: Slot,
+        in_hand: Option<Frame>,
+        topology: &Topology,
+        medium: &mut Medium,
+    ) -> bool {
+        match self {
+            Self::Ideal => {
+                if let Some(frame) = in_hand.filter(|_| topology.condition(slot) == Condition::Off) {
+                    ideal::break_off(slot, frame, topology, medium);
+                }
+                false
+            }
+            Self::Csma(csma) => csma.after_new_condition(slot, topology, medium),
+            Self::Lpl(lpl) => lpl.after_new_condition(slot, topology, medium),
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! IEEE 802.15.4 at 2.4 GHz (O-QPSK): sizes, and the chance that bits survive.
+
+use std::sync::LazyLock;
+
+use rand::RngExt;
+
+use crate::Generator;
+
+pub(crate) const BYTE_MICROS: u32 = 32;
+const BIT_MICROS: f64 = 4.0;
+/// Preamble, delimiter and length.
+const PHY_OVERHEAD: u32 = 6;
+/// A header with short addresses and one PAN id, and the checksum.
+const MAC_OVERHEAD: u32 = 11;
+/// The most that one frame carries.
+pub const MAX_PAYLOAD: u32 = 127 - MAC_OVERHEAD;
+pub(crate) const ACK_AIR_BYTES: u32 = PHY_OVERHEAD + 5;
+pub(crate) const TURNAROUND_MICROS: u32 = 192;
+
+/// The sensitivity is the power at which 1% of 20-byte frames are lost.
+pub(crate) const SENSITIVITY_SNR_DB: f64 = 0.4;
+/// The CC2420's sensitivity is −95 dBm.
+pub(crate) const NOISE_FLOOR_DBM: f64 = -95.0 - SENSITIVITY_SNR_DB;
+/// The channel counts as busy from 10 dB over the sensitivity.
+pub(crate) const BUSY_SNR: f32 = 10.964_782;
+/// A radio locks on to a frame only above −5 dB.
+pub(crate) const LOCK_SINR: f32 = 0.316_227_76;
+
+/// The frame by which a link's delivery ratio is stated.
+const TYPICAL_PAYLOAD: u32 = 40;
+
+pub(crate) const fn air_bytes(payload: u32) -> u32 {
+    payload.saturating_add(PHY_OVERHEAD + MAC_OVERHEAD)
+}
+
+fn bit_error_rate(sinr: f64) -> f64 {
+    let mut binomial = 16.0;
+    let terms = (2..=16).map(f64::from).map(|k| {
+        binomial *= (17.0 - k) / k;
+        libm::pow(-1.0, k) * binomial * libm::exp(20.0 * sinr * (1.0 / k - 1.0))
+    });
+    terms.sum::<f64>() / 30.0
+}
+
+/// Above this SINR, fewer than one frame in 10^9 is lost.
+const CLEAN_SINR: f32 = 3.0;
+/// A multiple of 2 and 3, so that one, two and three interferers of equal power fall on a step.
+const STEPS_PER_UNIT: f32 = 192.0;
+
+static HAZARDS: LazyLock<Vec<f32>> = LazyLock::new(|| {
+    let exact = |step: u32| -libm::log1p(-bit_error_rate(f64::from(step) / f64::from(STEPS_PER_UNIT)));
+    (0..=(CLEAN_SINR * STEPS_PER_UNIT) as u32).map(|step| (exact(step) / BIT_MICROS) as f32).collect()
+});
+
+/// A frame survives with probability `exp(-hazard)`. This is the hazard that one microsecond adds.
+#[inline]
+pub(crate) fn hazard_rate(sinr: f32) -> f32 {
+    if sinr >= CLEAN_SINR {
+        return 0.0;
+    }
+    let steps = sinr * STEPS_PER_UNIT;
+    let (below, above) = (HAZARDS[steps as usize], HAZARDS[steps as usize + 1]);
+    below + (above - below) * (steps - steps as usize as f32)
+}
+
+#[inline]
+pub(crate) fn survives(hazard: f32, random: &mut Generator) -> bool {
+    if hazard == 0.0 {
+        return true;
+    }
+    // The bounds on either side of the exponential nearly always decide.
+    let draw: f32 = random.random();
+    draw < 1.0 - hazard || (draw * (1.0 + hazard + 0.5 * hazard * hazard) < 1.0 && draw < libm::expf(-hazard))
+}
+
+pub(crate) fn typical_delivery(snr: f32) -> f32 {
+    libm::expf(-hazard_rate(snr) * (air_bytes(TYPICAL_PAYLOAD) * BYTE_MICROS) as f32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bit_error_rates_are_the_standards() {
+        for (db, expected) in [(-1.0, 1.149e-3), (0.0, 1.615e-4), (1.0, 1.291e-5)] {
+            let sinr = libm::exp10(db / 10.0);
+            assert!((bit_error_rate(sinr) / expected - 1.0).abs() < 1e-3, "{db} dB");
+            assert!(
+                (f64::from(hazard_rate(sinr as f32)) * BIT_MICROS / expected - 1.0).abs() < 2e-3,
+                "{db} dB"
+            );
+        }
+    }
+
+    #[test]
+    fn one_short_frame_in_a_hundred_is_lost_at_the_sensitivity() {
+        let hazard = hazard_rate(libm::exp10(SENSITIVITY_SNR_DB / 10.0) as f32) * (20 * BYTE_MICROS) as f32;
+        let mut random = crate::Stream::Run.generator(1);
+        let lost = (0..100_000).filter(|_| !survives(hazard, &mut random)).count();
+        assert!((900..1_100).contains(&lost), "{lost}");
+    }
+}
