@@ -1,0 +1,78 @@
+//! The table of options as command-line arguments.
+
+use std::path::{Path, PathBuf};
+
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use hustings::{Error, Kind, OPTIONS, Options};
+
+/// The options that were typed, as text.
+pub(crate) struct Experiment {
+    scenario: Option<PathBuf>,
+    typed: Vec<(&'static str, String)>,
+}
+
+impl Experiment {
+    pub(crate) fn options(&self) -> Result<Options, Error> {
+        let mut options =
+            self.scenario.as_deref().map(Options::from_scenario).transpose()?.unwrap_or_default();
+        self.typed.iter().try_for_each(|(name, text)| options.set(name, text))?;
+        Ok(options)
+    }
+}
+
+impl Args for Experiment {
+    fn augment_args(command: Command) -> Command {
+        let options = OPTIONS.iter().map(|spec| {
+            let arg = Arg::new(spec.name).help(spec.help).value_name(spec.placeholder);
+            if spec.name == "network" {
+                return arg;
+            }
+            let arg = arg.long(spec.long()).help_heading(spec.group).allow_negative_numbers(true);
+            match spec.kind {
+                Kind::Value | Kind::Path => arg,
+                Kind::Repeated => arg.action(ArgAction::Append),
+                // `--max=false` overrides a scenario.
+                Kind::Flag => {
+                    arg.value_name("false").num_args(0..=1).require_equals(true).default_missing_value("true")
+                }
+            }
+        });
+        let scenario = Arg::new("scenario")
+            .long("scenario")
+            .value_name("FILE")
+            .value_parser(clap::value_parser!(PathBuf));
+        command
+            .args_override_self(true)
+            .arg(
+                scenario
+                    .help("A TOML file of options and a timeline of faults. Options typed here override it"),
+            )
+            .args(options)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for Experiment {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let values = |name: &'static str| {
+            matches.get_many::<String>(name).into_iter().flatten().map(move |it| (name, it.clone()))
+        };
+        let mut typed: Vec<_> = OPTIONS.iter().flat_map(|spec| values(spec.name)).collect();
+        let is_scenario = |(name, text): &mut (&str, String)| {
+            *name == "network"
+                && Path::new(text).extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"))
+        };
+        let scenario = match matches.get_one::<PathBuf>("scenario") {
+            Some(path) => Some(path.clone()),
+            None => typed.extract_if(.., is_scenario).next().map(|(_, path)| path.into()),
+        };
+        Ok(Self { scenario, typed })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|new| *self = new)
+    }
+}

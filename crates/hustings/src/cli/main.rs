@@ -1,0 +1,63 @@
+//! The `hustings` command.
+
+mod elect;
+mod experiment;
+mod progress;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use hustings::Error;
+
+/// Leader election for wireless sensor networks.
+#[derive(Parser)]
+#[command(name = "hustings", version, after_help = "Example:\n  hustings elect --nodes 250")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Elect(elect::Elect),
+}
+
+/// Whether the checker found the outcome right.
+type Verdict = Result<bool, Error>;
+
+fn main() -> ExitCode {
+    let verdict = match Cli::parse().command {
+        Command::Elect(command) => command.run(),
+    };
+    match verdict {
+        Ok(right) => ExitCode::from(u8::from(!right)),
+        Err(error) => {
+            tell("error", &error.to_string());
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Writes to standard error. If that fails there is nobody left to tell.
+fn tell(label: &str, message: &str) {
+    let _ =
+        writeln!(io::stderr(), "{label}: {}", message.replace(|it: char| it.is_control() && it != '\n', " "));
+}
+
+/// Writes to standard output. A reader that has seen enough, such as `head`, is no error.
+fn print(text: &str) -> Result<(), Error> {
+    let mut out = io::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::File("standard output".into(), error))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn print_json(value: &impl serde::Serialize) -> Result<(), Error> {
+    let text =
+        serde_json::to_string(value).map_err(|error| Error::File("standard output".into(), error.into()))?;
+    print(&(text + "\n"))
+}

@@ -1,0 +1,74 @@
+//! From options to each node's value and battery.
+
+use hustings_network::Network;
+use hustings_sim::{Ballot, Stream};
+use rand::RngExt;
+
+use crate::options::Batteries;
+use crate::{Error, Options};
+
+/// Two AA cells, as in CupCarbon.
+const FULL_BATTERY_JOULES: f64 = 19_160.0;
+
+/// What nodes are elected by: a built-in key in lower case, or a column's name as given.
+pub(super) fn key(network: &Network, options: &Options) -> String {
+    let by = options.values.by.as_deref().unwrap_or(if network.positions().is_some() { "x" } else { "id" });
+    let built_in = ["x", "y", "id", "random", "battery"].into_iter().find(|key| key.eq_ignore_ascii_case(by));
+    built_in.unwrap_or(by).to_owned()
+}
+
+pub(super) fn batteries(network: &Network, by: &str, options: &Options) -> Result<Option<Vec<f64>>, Error> {
+    let implied = Batteries::Between(FULL_BATTERY_JOULES / 2.0, FULL_BATTERY_JOULES);
+    let implied = (by == "battery" && !network.has_column(by)).then_some(&implied);
+    Ok(match options.values.battery.as_ref().or(implied) {
+        None => None,
+        Some(&Batteries::Between(low, high)) => {
+            let mut random = Stream::Batteries.generator(options.seed());
+            Some((0..network.len()).map(|_| low + (high - low) * random.random::<f64>()).collect())
+        }
+        Some(Batteries::Column(name)) => {
+            let sizes = network.column(name).map_err(|cause| options.blame("battery", 0, cause))?;
+            if let Some(node) = sizes.iter().position(|&joules| joules < 0.0) {
+                let cause = format!(
+                    "node `{}` has {} joules; a battery holds 0 or more",
+                    network.id(node),
+                    sizes[node]
+                );
+                return Err(options.blame("battery", 0, cause));
+            }
+            Some(sizes)
+        }
+    })
+}
+
+pub(super) fn ballot(
+    network: &Network,
+    by: &str,
+    batteries: Option<&[f64]>,
+    options: &Options,
+) -> Result<Ballot, Error> {
+    let by_position = || {
+        let cause = "this network has no positions; elect by id, random or battery";
+        Ballot::westernmost(network).ok_or_else(|| options.blame("by", 0, cause))
+    };
+    let ballot = match (by, batteries) {
+        ("x", _) => by_position()?,
+        ("y", _) => Ballot::least(by_position()?.ties.unwrap_or_default()),
+        // An id may have more digits than a value holds, so its rank stands in for it.
+        ("id", _) => Ballot::least((1..=network.len()).map(|rank| rank as f64).collect()),
+        ("random", _) => {
+            let mut random = Stream::Values.generator(options.seed());
+            Ballot::least((0..network.len()).map(|_| random.random()).collect())
+        }
+        ("battery", Some(joules)) => Ballot { follows_battery: true, ..Ballot::least(joules.to_vec()) },
+        (column, _) => Ballot::least(network.column(column).map_err(|cause| {
+            let keys = if network.has_column(column) {
+                ""
+            } else {
+                " (x, y, id, random and battery need no column)"
+            };
+            options.blame("by", 0, format!("{cause}{keys}"))
+        })?),
+    };
+    Ok(Ballot { greatest: options.values.max, ..ballot })
+}

@@ -1,0 +1,87 @@
+//! Options applied to a network: a run that is ready to start.
+
+mod algorithm;
+mod ballot;
+mod plan;
+mod site;
+
+use std::sync::Arc;
+
+use hustings_core::Protocol;
+use hustings_network::Network;
+use hustings_sim::{Outcome, Plan, Simulation, Site};
+
+pub use self::algorithm::Algorithm;
+use crate::{Error, Options, Report};
+
+/// Options applied to a network: a run that is ready to start.
+#[derive(Debug)]
+pub struct Election {
+    pub(crate) options: Options,
+    pub(crate) algorithm: Algorithm,
+    /// What nodes are elected by.
+    pub(crate) by: String,
+    /// The network and its links.
+    pub site: Arc<Site>,
+    /// The radio, ballot and faults.
+    pub plan: Plan,
+}
+
+impl Election {
+    /// Reads or generates the network that `options` name, and checks them against it.
+    pub fn new(options: &Options) -> Result<Self, Error> {
+        Self::on_network(site::network(options)?, options)
+    }
+
+    /// As [`Election::new`], on a network that is already in memory.
+    pub fn on_network(network: impl Into<Arc<Network>>, options: &Options) -> Result<Self, Error> {
+        Self::on_site(Arc::new(site::link(network.into(), options)?), options)
+    }
+
+    /// As [`Election::new`], on a network whose links are already worked out.
+    pub fn on_site(site: Arc<Site>, options: &Options) -> Result<Self, Error> {
+        let algorithm = options.values.algorithm.unwrap_or_default();
+        let by = ballot::key(site.network(), options);
+        let plan = plan::plan(&site, &by, options)?;
+        let mut election = Self { options: options.clone(), algorithm, by, site, plan };
+        election.plan.roots = election.roots()?;
+        Ok(election)
+    }
+
+    /// The run, for observers and a progress callback to be added to.
+    pub fn simulation(&self) -> Simulation<'_> {
+        Simulation::new(&self.site, &self.plan)
+    }
+
+    /// Runs your own protocol in place of the algorithm in the options.
+    pub fn run_protocol<P: Protocol>(&self, name: &str, config: &P::Config) -> Result<Report, Error> {
+        Ok(Report {
+            algorithm: name.to_owned(),
+            replay: None,
+            ..self.report(&self.simulation().run::<P>(config)?)
+        })
+    }
+
+    /// The result of a run, as the command gives it.
+    pub fn report(&self, outcome: &Outcome) -> Report {
+        Report::new(self, outcome)
+    }
+
+    /// A sentence on each option that was given to no effect.
+    pub fn warnings(&self) -> Vec<String> {
+        let network = self.site.network();
+        let mut idle: Vec<(&str, String)> = Vec::new();
+        idle.extend(self.algorithm.ignored_options().map(|name| (name, format!("on {}", self.algorithm))));
+        if self.options.values.network.is_some() {
+            idle.extend(["nodes", "shape"].map(|name| (name, "on a network from a file".to_owned())));
+        }
+        if network.links().is_some() {
+            let names = ["range", "propagation", "exponent", "shadowing"];
+            idle.extend(names.map(|name| (name, "where the links are listed".to_owned())));
+        }
+        let given = idle.into_iter().filter(|(name, _)| self.options.is_set(name));
+        given
+            .map(|(name, case)| self.options.blame(name, 0, format!("no effect {case}")).to_string())
+            .collect()
+    }
+}

@@ -1,0 +1,59 @@
+//! From options to a network and its links.
+
+use std::sync::Arc;
+
+use hustings_network::{Network, ReadOptions, Shape};
+use hustings_sim::{LinkModel, Propagation, Site};
+
+use crate::{Error, Options};
+
+pub(super) fn network(options: &Options) -> Result<Network, Error> {
+    let given = &options.values;
+    let links = ReadOptions { directed: given.directed, channel: given.channel, ..ReadOptions::default() };
+    let network = match &given.network {
+        None => Network::generate(
+            given.shape.unwrap_or(Shape::Field),
+            given.nodes.unwrap_or(1_000),
+            options.seed(),
+        )?,
+        Some(path) => {
+            let columns = ReadOptions {
+                id: given.id_column.clone(),
+                x: given.x_column.clone(),
+                y: given.y_column.clone(),
+                z: given.z_column.clone(),
+                lon: given.lon_column.clone(),
+                lat: given.lat_column.clone(),
+                ..if given.links.is_some() { ReadOptions::default() } else { links.clone() }
+            };
+            Network::read(path, &columns)?
+        }
+    };
+    match &given.links {
+        Some(path) if given.network.is_none() => Ok(Network::read(path, &links)?),
+        Some(path) => Ok(network.with_links_of(&Network::read(path, &links)?)?),
+        None => Ok(network),
+    }
+}
+
+pub(super) fn link(network: Arc<Network>, options: &Options) -> Result<Site, Error> {
+    let given = &options.values;
+    let tuned = given.exponent.is_some() || given.shadowing.is_some();
+    let propagation = match given.propagation {
+        Some(false) if tuned => {
+            return Err(options.blame(
+                "propagation",
+                0,
+                "a disc has no exponent or shadowing; use log-distance",
+            ));
+        }
+        fades if fades.unwrap_or(tuned) => Propagation::LogDistance {
+            exponent: given.exponent.unwrap_or(3.0),
+            shadowing_db: given.shadowing.unwrap_or(4.0),
+        },
+        _ => Propagation::Disc,
+    };
+    let range = given.range.or(network.range()).unwrap_or(100.0);
+    let model = LinkModel { range, propagation, one_way: given.one_way.unwrap_or(0.0) };
+    Ok(Site::new(network, model, options.seed())?)
+}

@@ -1,0 +1,35 @@
+use std::path::Path;
+
+/// Why something could not be done. The message says where, and what to change.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// An option or a scenario is at fault.
+    #[error("{0}")]
+    Input(String),
+    /// A network could not be read or made.
+    #[error(transparent)]
+    Network(#[from] hustings_network::Error),
+    /// A run could not be made.
+    #[error(transparent)]
+    Simulation(#[from] hustings_sim::Error),
+    /// A file could not be read or written.
+    #[error("{0}: {1}")]
+    File(String, std::io::Error),
+}
+
+impl Error {
+    /// Blames `path` for an I/O error.
+    pub fn at(path: &Path) -> impl Fn(std::io::Error) -> Self {
+        move |error| Self::File(path.display().to_string(), error)
+    }
+}
+
+/// The end of a message about an unknown `word`: the name that was probably meant, or else all of them.
+pub(crate) fn suggestion<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<&str> = names.into_iter().collect();
+    let likeness = |name: &str| strsim::jaro(&word.to_lowercase(), name);
+    match names.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
+        Some(name) if likeness(name) > 0.8 => format!("did you mean `{name}`?"),
+        _ => format!("use one of {}", names.join(", ")),
+    }
+}

@@ -1,0 +1,34 @@
+//! Leader election for wireless sensor networks: the library behind the `hustings` command.
+//!
+//! [`Options`] are the command's options, by the same names. An [`Election`] is those options
+//! applied to a network; running it gives a [`Report`].
+//!
+//! ```
+//! let options = hustings::Options::from_pairs([("nodes", "250"), ("algorithm", "minfind"), ("radio", "ideal")])?;
+//! let report = hustings::elect(&options)?;
+//! assert!(report.correct);
+//! # Ok::<(), hustings::Error>(())
+//! ```
+//!
+//! The layers underneath are re-exported: [`core`] holds the protocols and their trait, [`network`]
+//! reads and writes networks, and [`sim`] is the simulator.
+
+mod election;
+mod error;
+mod options;
+mod output;
+mod report;
+mod summary;
+
+pub use election::{Algorithm, Election};
+pub use error::Error;
+pub use options::{Kind, OPTIONS, Options, Spec};
+pub use output::OutputFile;
+pub use report::{Report, Struck};
+pub use {hustings_core as core, hustings_network as network, hustings_sim as sim};
+
+/// Runs one election.
+pub fn elect(options: &Options) -> Result<Report, Error> {
+    let election = Election::new(options)?;
+    Ok(election.report(&election.run(election.simulation())?))
+}

@@ -1,0 +1,162 @@
+//! The options of an experiment, whichever way they come in.
+
+mod events;
+mod scenario;
+mod table;
+mod values;
+
+use std::fmt::Display;
+use std::path::PathBuf;
+
+pub(crate) use self::events::{Event, find};
+pub use self::table::OPTIONS;
+pub(crate) use self::table::Values;
+pub(crate) use self::values::Batteries;
+use crate::Error;
+use crate::error::suggestion;
+
+/// The definition of one option.
+#[derive(Debug)]
+pub struct Spec {
+    /// Its name, with underscores. A hyphen is read as one too.
+    pub name: &'static str,
+    /// The heading that it is listed under.
+    pub group: &'static str,
+    /// How it is given.
+    pub kind: Kind,
+    /// What stands for its value in help texts.
+    pub placeholder: &'static str,
+    /// What it means.
+    pub help: &'static str,
+    set: fn(&mut Values, &str) -> Result<(), String>,
+    clear: fn(&mut Values),
+}
+
+/// How an option is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// With one value.
+    Value,
+    /// With a path, which in a scenario is relative to the scenario.
+    Path,
+    /// On or off.
+    Flag,
+    /// Any number of times.
+    Repeated,
+}
+
+impl Spec {
+    fn named(name: &str) -> Result<&'static Self, String> {
+        let wanted = name.trim().replace('-', "_");
+        OPTIONS.iter().find(|spec| spec.name.eq_ignore_ascii_case(&wanted)).ok_or_else(|| {
+            format!(
+                "`{name}` is not an option; {}",
+                suggestion(&wanted, OPTIONS.iter().map(|spec| spec.name))
+            )
+        })
+    }
+
+    /// Its name on the command line, without the leading hyphens.
+    pub fn long(&self) -> String {
+        self.name.replace('_', "-")
+    }
+}
+
+/// An option as it was given.
+#[derive(Clone, Debug)]
+struct Given {
+    spec: &'static Spec,
+    text: String,
+    /// `file:line`, if it came from a scenario.
+    place: Option<String>,
+}
+
+impl Given {
+    fn blame(&self, cause: impl Display) -> Error {
+        let Self { spec, text, place } = self;
+        Error::Input(match place {
+            Some(place) => format!("{place}: {} = {text}: {cause}", spec.name),
+            None if spec.kind == Kind::Flag => format!("--{}: {cause}", spec.long()),
+            None => format!("--{} {text}: {cause}", spec.long()),
+        })
+    }
+}
+
+/// An experiment: options set by name, on top of a scenario if there is one. See [`OPTIONS`].
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub(crate) values: Values,
+    pub(crate) events: Vec<Event>,
+    given: Vec<Given>,
+    scenario: Option<PathBuf>,
+}
+
+impl Options {
+    /// The defaults, with each of these options [`set`](Self::set).
+    pub fn from_pairs<'a>(pairs: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<Self, Error> {
+        let mut options = Self::default();
+        pairs.into_iter().try_for_each(|(name, text)| options.set(name, text))?;
+        Ok(options)
+    }
+
+    /// Gives an option a value, as text, in place of the scenario's. A repeatable one gains a value.
+    pub fn set(&mut self, name: &str, text: &str) -> Result<(), Error> {
+        let spec = Spec::named(name).map_err(Error::Input)?;
+        let replaced =
+            |old: &Given| old.spec.name == spec.name && (spec.kind != Kind::Repeated || old.place.is_some());
+        if self.given.extract_if(.., |old| replaced(old)).count() > 0 {
+            (spec.clear)(&mut self.values);
+        }
+        self.add(Given { spec, text: text.to_owned(), place: None })
+    }
+
+    fn add(&mut self, given: Given) -> Result<(), Error> {
+        (given.spec.set)(&mut self.values, &given.text).map_err(|cause| given.blame(cause))?;
+        self.given.push(given);
+        Ok(())
+    }
+
+    /// The files that the experiment reads.
+    pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.scenario, &self.values.network, &self.values.links].into_iter().flatten()
+    }
+
+    pub(crate) fn is_set(&self, name: &str) -> bool {
+        self.given.iter().any(|given| given.spec.name == name)
+    }
+
+    /// An error about an option, with the place where its `nth` value was given.
+    pub(crate) fn blame(&self, name: &str, nth: usize, cause: impl Display) -> Error {
+        match self.given.iter().filter(|given| given.spec.name == name).nth(nth) {
+            Some(given) => given.blame(cause),
+            None => Error::Input(cause.to_string()),
+        }
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.values.seed.unwrap_or(1)
+    }
+
+    /// The shell command that repeats this experiment.
+    pub fn command(&self, subcommand: &str) -> String {
+        let mut words = vec!["hustings".to_owned(), subcommand.to_owned()];
+        if let Some(scenario) = &self.scenario {
+            words.extend(["--scenario".to_owned(), scenario.display().to_string()]);
+        }
+        for Given { spec, text, .. } in self.given.iter().filter(|given| given.place.is_none()) {
+            let option = format!("--{}", spec.long());
+            match spec.kind {
+                _ if spec.name == "network" && text.starts_with('-') => words.push(format!("./{text}")),
+                _ if spec.name == "network" => words.push(text.clone()),
+                Kind::Flag if text == "true" => words.push(option),
+                Kind::Flag => words.push(format!("{option}={text}")),
+                _ if text.starts_with('-') => words.push(format!("{option}={text}")),
+                _ => words.extend([option, text.clone()]),
+            }
+        }
+        if !self.is_set("seed") {
+            words.extend(["--seed".to_owned(), self.seed().to_string()]);
+        }
+        shlex::Quoter::new().allow_nul(true).join(words.iter().map(String::as_str)).unwrap_or_default()
+    }
+}

@@ -1,0 +1,116 @@
+//! Reading the value of an option from its text. An error says what was expected.
+
+use std::fmt::Display;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use hustings_sim::Time;
+
+use crate::error::suggestion;
+
+type Parsed<T> = Result<T, String>;
+
+pub(super) fn text(text: &str) -> Parsed<String> {
+    Some(text.trim().to_owned()).filter(|it| !it.is_empty()).ok_or_else(|| "it must not be empty".to_owned())
+}
+
+pub(super) fn path(text: &str) -> Parsed<PathBuf> {
+    self::text(text).map(|_| text.into())
+}
+
+pub(super) fn parsed<T: FromStr<Err: Display>>(text: &str) -> Parsed<T> {
+    text.trim().parse().map_err(|error: T::Err| error.to_string())
+}
+
+pub(super) fn flag(text: &str) -> Parsed<bool> {
+    named(&[("true", true), ("false", false), ("yes", true), ("no", false)])(text)
+}
+
+pub(super) fn named<T: Copy>(names: &[(&str, T)]) -> impl Fn(&str) -> Parsed<T> {
+    move |text| match names.iter().find(|(name, _)| name.eq_ignore_ascii_case(text.trim())) {
+        Some(&(_, value)) => Ok(value),
+        None => Err(suggestion(text, names.iter().map(|&(name, _)| name))),
+    }
+}
+
+pub(super) fn whole<T: FromStr + PartialOrd + Display>(least: T, most: T) -> impl Fn(&str) -> Parsed<T> {
+    move |text| {
+        let number = text.trim().replace('_', "").parse().ok().filter(|it| (&least..=&most).contains(&it));
+        number.ok_or_else(|| format!("expected a whole number from {least} to {most}"))
+    }
+}
+
+fn number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|it: &f64| it.is_finite())
+}
+
+pub(super) fn real(least: f64, most: f64) -> impl Fn(&str) -> Parsed<f64> {
+    move |text| {
+        let number = number(text).filter(|it| (least..=most).contains(it));
+        number.ok_or_else(|| format!("expected a number from {least} to {most}"))
+    }
+}
+
+pub(super) fn positive(text: &str) -> Parsed<f64> {
+    number(text).filter(|&it| it > 0.0).ok_or_else(|| "expected a number above 0".to_owned())
+}
+
+pub(super) fn metres(text: &str) -> Parsed<f64> {
+    real(1e-6, 1e9)(text.trim().trim_end_matches(['m', 'M']))
+        .map_err(|_| "expected metres, above 0".to_owned())
+}
+
+pub(super) fn share(text: &str) -> Parsed<f64> {
+    let share = match text.trim().strip_suffix('%') {
+        Some(percent) => number(percent).map(|it| it / 100.0),
+        None => number(text),
+    };
+    share.filter(|it| (0.0..=1.0).contains(it)).ok_or_else(|| match number(text) {
+        Some(percent @ 1.0..=100.0) => {
+            format!(
+                "expected a share from 0 to 1; for {percent} percent write {} or \"{percent}%\"",
+                percent / 100.0
+            )
+        }
+        _ => "expected a share from 0 to 1, such as 0.1 or 10%".to_owned(),
+    })
+}
+
+/// `WHO@TIME`.
+#[derive(Clone, Debug)]
+pub(crate) struct Strike {
+    pub(crate) who: String,
+    pub(crate) at: Time,
+}
+
+impl FromStr for Strike {
+    type Err = String;
+
+    fn from_str(strike: &str) -> Parsed<Self> {
+        let (who, at) = strike.rsplit_once('@').ok_or("expected a node and a time, such as 17@30s")?;
+        Ok(Self { who: text(who)?, at: at.parse()? })
+    }
+}
+
+/// Where the nodes' battery sizes come from.
+#[derive(Clone, Debug)]
+pub(crate) enum Batteries {
+    Between(f64, f64),
+    Column(String),
+}
+
+impl FromStr for Batteries {
+    type Err = String;
+
+    fn from_str(sizes: &str) -> Parsed<Self> {
+        if !sizes.starts_with(|first: char| first.is_ascii_digit() || "+-.".contains(first)) {
+            return text(sizes).map(Self::Column);
+        }
+        let joules = |text: &str| positive(text.trim().trim_end_matches(['J', 'j'])).ok();
+        let (low, high) = sizes.split_once("..").unwrap_or((sizes, sizes));
+        match joules(low).zip(joules(high)) {
+            Some((low, high)) if low <= high => Ok(Self::Between(low, high)),
+            _ => Err("expected joules above 0, such as 100 or 50..100 (1 mAh at 3 V is 10.8 J)".to_owned()),
+        }
+    }
+}
