@@ -14,6 +14,7 @@
 //! ```
 
 mod cells;
+mod degrees;
 mod error;
 mod generate;
 mod geometry;

@@ -43,7 +43,7 @@ impl Attribute {
 /// Nodes in the order of their rows.
 pub(crate) struct Nodes {
     pub(crate) source: Source,
-    points: Vec<[f64; 3]>,
+    pub(crate) points: Vec<[f64; 3]>,
     units: Units,
 }
 
@@ -69,14 +69,6 @@ impl Nodes {
         {
             cells.set(self.points.len() - 1, cell);
         }
-    }
-
-    /// Whether these metres could well be degrees: a speck of ground, far from the origin.
-    pub(crate) fn look_like_degrees(&self) -> bool {
-        let [first, _, ..] = self.points[..] else { return false };
-        let near_first = |point: &[f64; 3]| (0..2).all(|axis| (point[axis] - first[axis]).abs() < 0.5);
-        let reach = first[0].abs().max(first[1].abs());
-        self.units == Units::Metres && (2.0..=180.0).contains(&reach) && self.points.iter().all(near_first)
     }
 
     /// Takes ids from `id_column`, or from the column that looks most like them.

@@ -7,6 +7,7 @@ use std::path::Path;
 use serde::{Serialize, Serializer};
 
 use crate::cells::Cells;
+use crate::degrees::{Likeness, likeness};
 use crate::error::quoted;
 use crate::geometry::Units;
 use crate::headings::{Role, role};
@@ -189,6 +190,9 @@ impl Network {
     fn write_csv(&self, outputs: &[(String, Output)], out: impl Write) -> csv::Result<()> {
         let mut table = csv_writer(out);
         let axes = match &self.geometry {
+            Some(geometry) if !self.is_geographic() && likeness(&geometry.metres) != Likeness::Metres => {
+                ["x_m", "y_m", "z_m"][..geometry.dimensions()].to_vec()
+            }
             Some(geometry) => geometry.units().axis_names()[..geometry.dimensions()].to_vec(),
             None => Vec::new(),
         };

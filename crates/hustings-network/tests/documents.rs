@@ -2,7 +2,8 @@
 
 mod common;
 
-use common::{assert_refused, nodes, read};
+use common::{assert_refused, links, nodes, read, read_with};
+use hustings_network::ReadOptions;
 
 fn collection(features: &[&str]) -> String {
     format!("{{\"type\":\"FeatureCollection\",\"features\":[\n{}]}}", features.join(",\n"))
@@ -58,6 +59,37 @@ fn both_cooja_layouts_give_motes_and_range() {
         let network = read(simulation(mote));
         assert_eq!((nodes(&network), network.range()), (vec![("7", [1.5, -2.0])], Some(50.0)));
     }
+}
+
+/// Motes 7 and 8 on one spot, and an edge from 7 for each `(receiver, ratio, channel)`.
+fn directed_graph(edges: &[(u8, f32, i8)]) -> String {
+    let edges = edges.iter().map(|(to, ratio, channel)| {
+        format!(
+            "\n<edge><source>7</source><dest>DGRMDestinationRadio<radio>{to}</radio><ratio>{ratio}</ratio>\
+             <signal>-80</signal><channel>{channel}</channel></dest></edge>"
+        )
+    });
+    simulation(&(OLD_MOTE.to_owned() + &OLD_MOTE.replace('7', "8"))).replace(
+        "UDGM<transmitting_range>50.0</transmitting_range>",
+        &format!("radiomediums.DirectedGraphMedium{}", edges.collect::<String>()),
+    )
+}
+
+#[test]
+fn a_directed_graph_medium_gives_the_links() {
+    let network = read(directed_graph(&[(8, 0.75, -1)]));
+    assert_eq!(
+        (links(&network), network.links().unwrap()[0].rssi_dbm),
+        (vec![("7", "8", 0.75)], Some(-80.0))
+    );
+    assert_eq!(links(&read(directed_graph(&[]))), []);
+    assert_refused(directed_graph(&[(9, 1.0, -1)]), "in:2: this edge names `9`");
+    assert_refused(directed_graph(&[(8, 7.0, -1)]), "in:2: this edge's ratio is 7");
+
+    let by_channel = directed_graph(&[(8, 0.25, 11), (8, 0.5, 26)]);
+    assert_refused(&by_channel, "in: the links differ by channel");
+    let options = ReadOptions { channel: Some(26), ..ReadOptions::default() };
+    assert_eq!(links(&read_with(by_channel, &options)), [("7", "8", 0.5)]);
 }
 
 #[test]

@@ -52,7 +52,28 @@ fn a_trace_counts_a_missing_row_as_nothing_delivered() {
     assert_eq!(links(&all_channels), [("0", "1", 0.75), ("0", "2", 0.125)]);
     assert_eq!(all_channels.links().unwrap()[0].rssi_dbm, Some(-70.0));
     let absent = Network::parse("in", TRACE.as_bytes(), &on(26)).unwrap_err().to_string();
-    assert_eq!(absent, "in: the trace has no channel 26; give --channel one of `11`, `12`");
+    assert_eq!(absent, "in: there is no channel 26; give --channel one of `11`, `12`");
+}
+
+#[test]
+fn an_rssi_may_be_missing() {
+    for cell in ["", "NaN", "n/a", "#N/A"] {
+        let network = read(format!("from,to,rssi\n1,2,{cell}\n2,3,-70\n"));
+        let rssi: Vec<_> = network.links().unwrap().iter().map(|link| link.rssi_dbm).collect();
+        assert_eq!(rssi, [None, None, Some(-70.0), Some(-70.0)], "{cell}");
+    }
+    assert_refused("from,to,rssi\n1,2,loud\n", "in:2: `rssi` is `loud`");
+}
+
+#[test]
+fn a_channel_is_picked_or_refused_but_never_ignored() {
+    let options = ReadOptions { channel: Some(11), ..ReadOptions::default() };
+    let picked = read_with("from,to,channel\n1,2,11\n2,3,12\n", &options);
+    assert_eq!((links(&picked), picked.len()), (vec![("1", "2", 1.0), ("2", "1", 1.0)], 3));
+    for text in ["from,to\n1,2\n", "id,x,y\n1,0,0\n"] {
+        let refusal = Network::parse("in", text.as_bytes(), &options).unwrap_err().to_string();
+        assert!(refusal.ends_with("leave out --channel"), "{refusal}");
+    }
 }
 
 #[test]

@@ -57,6 +57,31 @@ fn degrees_come_from_two_columns_or_one() {
 }
 
 #[test]
+fn bare_x_and_y_are_degrees_only_where_the_values_settle_it() {
+    for text in [
+        "X,Y,id\n144.96312,-37.81361,a\n144.96455,-37.81402,b\n",
+        "id,x,y\na,-37.81361,144.96312\nb,-37.81402,144.96455\n",
+        "a -37.81361 144.96312\nb -37.81402 144.96455\n",
+    ] {
+        let network = read(text);
+        assert!(network.is_geographic(), "{text}");
+        assert_eq!(nodes(&network)[0], ("a", [144.96312, -37.81361]), "{text}");
+    }
+    for text in [
+        "x,y\n20,30\n25,35\n",
+        "x,y\n0.12345,0.54321\n0.91234,0.12345\n",
+        "x (m),y (m)\n5.1,52.1\n5.2,52.2\n",
+    ] {
+        assert!(!read(text).is_geographic(), "{text}");
+    }
+    let doubt =
+        "in:1: `X` and `Y` may be metres or degrees; give --x-column 1 --y-column 2 for metres, or --lon";
+    assert_refused("X,Y\n5.1,52.1\n5.2,52.2\n", doubt);
+    assert_refused("X,Y\n4.89123,52.37456\n13.40512,52.52001\n", doubt);
+    assert_refused("a 52.37456 4.89123\nb 52.37501 4.89234\n", "in: `column 2` and `column 3` may be");
+}
+
+#[test]
 fn ids_order_as_numbers_only_if_all_are_integers() {
     let of = |ids: &str| read(ids.split(' ').fold("id,x,y\n".to_owned(), |text, id| text + id + ",0,0\n"));
     assert_eq!(ids(&of("10 9 a")), ["10", "9", "a"]);
@@ -76,7 +101,7 @@ fn the_reading_names_the_columns() {
         "CSV; id from BAYID; position from x, y in metres"
     );
     assert!(reading("valid,x,y\n1,0,0\n0,9,9").ends_with("numbered from 1 in file order"));
-    assert!(reading("id,x,y\n1,2.35,48.85\n2,2.36,48.86").ends_with("use --lon-column and --lat-column"));
+    assert!(reading("X,Y\n2.3512,48.8566\n2.3601,48.8612").contains("position from X, Y in degrees"));
     assert!(reading("id,x,y\n1,0,0\n#2,9,9").ends_with("starting with #: 1"));
 }
 

@@ -3,6 +3,8 @@
 use quick_xml::Reader;
 use quick_xml::events::{BytesStart, Event};
 
+use super::dgrm::{self, Edge};
+use super::edges::read_channel;
 use super::{LineCounter, ReadOptions};
 use crate::error::quoted;
 use crate::geometry::Units;
@@ -19,6 +21,12 @@ enum Element {
     Simulation,
     Medium,
     Range,
+    Edge,
+    Destination,
+    End(usize),
+    Ratio,
+    Signal,
+    Channel,
     MoteType,
     Mote,
     Interface,
@@ -34,6 +42,13 @@ impl Element {
             (Element::Root, "simulation") => Element::Simulation,
             (Element::Simulation, "radiomedium") => Element::Medium,
             (Element::Medium, "transmitting_range") => Element::Range,
+            (Element::Medium, "edge") => Element::Edge,
+            (Element::Edge, "source") => Element::End(0),
+            (Element::Edge, "dest") => Element::Destination,
+            (Element::Destination, "radio") => Element::End(1),
+            (Element::Edge | Element::Destination, "ratio") => Element::Ratio,
+            (Element::Destination, "signal") => Element::Signal,
+            (Element::Destination, "channel") => Element::Channel,
             (Element::Simulation, "motetype") => Element::MoteType,
             (Element::Simulation | Element::MoteType, "mote") => Element::Mote,
             (Element::Mote, "interface_config") => Element::Interface,
@@ -62,14 +77,24 @@ struct Simulation {
     mote: Mote,
     nodes: Nodes,
     range: Option<f64>,
+    edge: Edge,
+    /// None unless the medium is a directed graph.
+    edges: Option<Vec<Edge>>,
 }
 
 pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> {
     options.refuse_position_columns("a Cooja file")?;
     let axes = (0..3).map(|axis| Attribute { name: AXES[axis].to_owned(), content: Content::Axis(axis) });
     let nodes = Nodes::new(Units::Metres, [Attribute::text("id")].into_iter().chain(axes).collect());
-    let mut simulation =
-        Simulation { open: Vec::new(), text: String::new(), mote: Mote::default(), nodes, range: None };
+    let mut simulation = Simulation {
+        open: Vec::new(),
+        text: String::new(),
+        mote: Mote::default(),
+        nodes,
+        range: None,
+        edge: Edge::default(),
+        edges: None,
+    };
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let mut lines = LineCounter::new(text);
@@ -78,6 +103,11 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> 
         let line = lines.line_at(reader.buffer_position() as usize);
         match event.map_err(|error| malformed(error).at(line))? {
             Event::Start(tag) => simulation.enter(&tag, line).map_err(|error| error.at(line))?,
+            Event::Text(text) if simulation.open.last() == Some(&Element::Medium) => {
+                if text.contains("DirectedGraphMedium") {
+                    simulation.edges.get_or_insert_default();
+                }
+            }
             Event::Text(text) => simulation.text.push_str(&text),
             Event::CData(text) => simulation.text.push_str(&text),
             Event::GeneralRef(name) => {
@@ -90,7 +120,13 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> 
         }
     }
     let reading = Reading { position: AXES.map(str::to_owned).into(), ..Reading::of("Cooja") };
-    Ok(Network { range: simulation.range, ..simulation.nodes.finish(options.id.as_deref(), reading)? })
+    let mut network =
+        Network { range: simulation.range, ..simulation.nodes.finish(options.id.as_deref(), reading)? };
+    match &simulation.edges {
+        Some(edges) => dgrm::link(&mut network, edges, options.channel)?,
+        None => options.refuse_channel()?,
+    }
+    Ok(network)
 }
 
 impl Simulation {
@@ -108,6 +144,7 @@ impl Simulation {
         };
         match element {
             Element::Mote => self.mote = Mote { line, ..Mote::default() },
+            Element::Edge => self.edge = Edge { line, ..Edge::default() },
             Element::Position => {
                 for (coordinate, axis) in self.mote.point.iter_mut().zip(AXES) {
                     if let Some(attribute) = tag.try_get_attribute(axis).map_err(malformed)? {
@@ -131,6 +168,13 @@ impl Simulation {
                 range if range > 0.0 => self.range = Some(range),
                 range => return Err(Error::new(format!("the range is {range:?}; give one above 0")).at(line)),
             },
+            Some(Element::End(end)) => self.text.trim().clone_into(&mut self.edge.ends[end]),
+            Some(Element::Ratio) => self.edge.ratio = Some(number("ratio")? as f32),
+            Some(Element::Signal) => self.edge.signal = Some(number("signal")? as f32),
+            Some(Element::Channel) if number("channel")? >= 0.0 => {
+                self.edge.channel = Some(read_channel(self.text.trim()).map_err(|error| error.at(line))?);
+            }
+            Some(Element::Edge) => self.edges.get_or_insert_default().push(std::mem::take(&mut self.edge)),
             Some(Element::Mote) => {
                 let [Some(x), Some(y), z] = self.mote.point else {
                     return Err(Error::new("this mote has no position; give it x and y").at(self.mote.line));

@@ -1,15 +1,19 @@
 //! Tables with a row for each link.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use super::ReadOptions;
 use super::table::{NumberColumn, Row, Table};
+use super::{ReadOptions, choose_channel, no_channels};
 use crate::cells::Cells;
 use crate::error::quoted;
 use crate::headings::{Role, is_percentage};
 use crate::ids::Ids;
 use crate::network::check_count;
+use crate::number::without_zero_fraction;
 use crate::{Error, Link, Network, Reading, links};
+
+/// How spreadsheets, data frames and people write a value that was not measured.
+const MISSING: [&str; 8] = ["", "nan", "n/a", "#n/a", "na", "null", "none", "-"];
 
 /// Reads rows as links, and collects the nodes that they name.
 pub(super) struct LinkReader<'a> {
@@ -85,7 +89,8 @@ impl<'a> LinkReader<'a> {
     }
 
     fn rssi(&self, row: &Row) -> Result<Option<f32>, Error> {
-        let Some(column) = self.rssi.as_ref().filter(|rssi| !row.cell(rssi.column).is_empty()) else {
+        let is_missing = |cell: &str| MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell));
+        let Some(column) = self.rssi.as_ref().filter(|rssi| !is_missing(row.cell(rssi.column))) else {
             return Ok(None);
         };
         match column.read(row)? as f32 {
@@ -128,8 +133,16 @@ pub(super) fn read(table: &Table, options: &ReadOptions) -> Result<Network, Erro
     let direction = table.column(Role::Directed);
     let (mut links, mut unstated) = (Vec::new(), Vec::new());
     let mut any_stated_one_way = false;
+    let channel_column =
+        options.channel.map(|_| table.column(Role::Channel).ok_or_else(no_channels)).transpose()?;
+    let mut channels = BTreeSet::new();
     table.for_each_row(|row| {
         let Some(link) = reader.read(row)? else { return Ok(()) };
+        let channel = channel_column.map(|column| read_channel(row.cell(column))).transpose()?;
+        channels.extend(channel);
+        if channel != options.channel {
+            return Ok(());
+        }
         match direction.and_then(|column| is_one_way(row.cell(column))) {
             Some(true) => {
                 any_stated_one_way = true;
@@ -141,6 +154,10 @@ pub(super) fn read(table: &Table, options: &ReadOptions) -> Result<Network, Erro
         links::check_count(links.len() + unstated.len())
     })?;
     let mut reading = table.reading();
+    if let Some(channel) = options.channel {
+        choose_channel(channel, &channels)?;
+        reading.notes.push(format!("on channel {channel}"));
+    }
     let shows_directions =
         !options.directed && table.has(Role::Delivery) && lists_a_pair_both_ways(&mut unstated);
     if shows_directions {
@@ -153,6 +170,11 @@ pub(super) fn read(table: &Table, options: &ReadOptions) -> Result<Network, Erro
     }
     links.append(&mut unstated);
     reader.finish(links, Reading { directed: Some(directed || any_stated_one_way), ..reading })
+}
+
+pub(super) fn read_channel(cell: &str) -> Result<u8, Error> {
+    let refusal = |_| Error::new(format!("the channel is {}; give one number up to 255", quoted(cell)));
+    without_zero_fraction(cell).parse().map_err(refusal)
 }
 
 fn is_one_way(cell: &str) -> Option<bool> {

@@ -46,6 +46,7 @@ struct Geometry<'a> {
 
 pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> {
     options.refuse_position_columns("GeoJSON")?;
+    options.refuse_channel()?;
     let (features, units) = split_features(text)?;
     check_count(features.len())?;
     let mut nodes = Nodes::new(units, Vec::new());

@@ -3,12 +3,12 @@
 use std::collections::{BTreeSet, HashSet};
 use std::time::{Duration, SystemTime};
 
-use super::edges::LinkReader;
+use super::choose_channel;
+use super::edges::{LinkReader, read_channel};
 use super::table::Table;
-use crate::error::{listed, quoted};
+use crate::error::quoted;
 use crate::headings::Role;
 use crate::links::mean;
-use crate::number::without_zero_fraction;
 use crate::{Error, Link, Network, Reading};
 
 /// Receivers stamp one burst some seconds apart, while a sender's next burst on that channel is far later.
@@ -40,20 +40,15 @@ pub(super) fn read(table: &Table, wanted: Option<u8>) -> Result<Network, Error> 
         let time = humantime::parse_rfc3339_weak(time).map_err(|_| {
             Error::new(format!("the time is {}; write it as 2018-01-31T16:30:00", quoted(time)))
         })?;
-        let channel = without_zero_fraction(channel).parse().map_err(|_| {
-            Error::new(format!("the channel is {}; give one number up to 255", quoted(channel)))
-        })?;
+        let channel = read_channel(channel)?;
         receptions.push(Reception { link, channel, time });
         Ok(())
     })?;
     let channels: BTreeSet<u8> = receptions.iter().map(|reception| reception.channel).collect();
     let (note, averaged) = match wanted {
-        Some(channel) if channels.contains(&channel) => (format!("mean over time on channel {channel}"), 1),
         Some(channel) => {
-            let known = listed(channels.iter().map(u8::to_string));
-            return Err(Error::new(format!(
-                "the trace has no channel {channel}; give --channel one of {known}"
-            )));
+            choose_channel(channel, &channels)?;
+            (format!("mean over time on channel {channel}"), 1)
         }
         None => (format!("mean over time and channels ({})", channels.len()), channels.len()),
     };

@@ -1,6 +1,7 @@
 //! From a file's bytes to the reader for its format.
 
 mod cooja;
+mod dgrm;
 mod edges;
 mod geojson;
 mod headerless;
@@ -9,10 +10,12 @@ mod layout;
 mod positions;
 mod table;
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use crate::error::listed;
 use crate::headings::Role;
 use crate::{Error, Network};
 use table::Table;
@@ -42,7 +45,7 @@ pub struct ReadOptions {
     pub lat: Option<String>,
     /// Whether a row of an edge list is a link in one direction only.
     pub directed: bool,
-    /// The channel to take from a k7 trace. The default is the mean over all channels.
+    /// The channel to take from links that were listed by channel.
     pub channel: Option<u8>,
 }
 
@@ -60,6 +63,10 @@ impl ReadOptions {
         .filter_map(|(role, option, column)| Some((role, option, column.as_deref()?)))
     }
 
+    fn refuse_channel(&self) -> Result<(), Error> {
+        self.channel.map_or(Ok(()), |_| Err(no_channels()))
+    }
+
     fn refuse_position_columns(&self, format: &str) -> Result<(), Error> {
         match self.position_columns().next() {
             Some((_, option, _)) => {
@@ -68,6 +75,18 @@ impl ReadOptions {
             None => Ok(()),
         }
     }
+}
+
+fn no_channels() -> Error {
+    Error::new("this file does not list links by channel; leave out --channel")
+}
+
+fn choose_channel(wanted: u8, channels: &BTreeSet<u8>) -> Result<(), Error> {
+    if channels.contains(&wanted) {
+        return Ok(());
+    }
+    let known = listed(channels.iter().map(u8::to_string));
+    Err(Error::new(format!("there is no channel {wanted}; give --channel one of {known}")))
 }
 
 impl Network {
@@ -162,6 +181,7 @@ fn parse_unpacked(bytes: &[u8], options: &ReadOptions) -> Result<Network, Error>
 fn read_table(table: &Table, options: &ReadOptions) -> Result<Network, Error> {
     let has_link_ends = table.has(Role::From) && table.has(Role::To);
     if !has_link_ends || positions::is_table_of_nodes(table, options) {
+        options.refuse_channel()?;
         positions::read(table, options)
     } else if k7::is_trace(table) {
         k7::read(table, options.channel)

@@ -2,6 +2,7 @@
 
 use super::ReadOptions;
 use super::table::{NumberColumn, Row, Table};
+use crate::degrees::{Likeness, fit_the_globe, likeness};
 use crate::error::{listed, quoted};
 use crate::geometry::Units;
 use crate::headings::{Role, find_column, id_rank, length_unit};
@@ -58,13 +59,44 @@ pub(super) fn read(table: &Table, options: &ReadOptions) -> Result<Network, Erro
         }
         Ok(())
     })?;
-    if options.position_columns().next().is_none() && nodes.look_like_degrees() {
-        reading.notes.push(
-            "all nodes lie within a metre: if these are degrees, use --lon-column and --lat-column".into(),
-        );
+    if let (Place::Axes(axes), Units::Metres, None) = (&place, units, options.position_columns().next())
+        && axes.iter().take(2).all(|(numbers, _)| length_unit(numbers.name).is_none())
+        && let Some([lon, lat]) = degree_columns(table, [axes[0].0.column, axes[1].0.column], &nodes.points)?
+    {
+        let number = |column: usize| Some((column + 1).to_string());
+        let mut network =
+            read(table, &ReadOptions { lon: number(lon), lat: number(lat), ..options.clone() })?;
+        network.reading.notes.push("for metres, give --x-column and --y-column".to_owned());
+        return Ok(network);
     }
     let leading_ids = (table.header_line.is_none() && text_columns.first() == Some(&0)).then_some("1");
     nodes.finish(options.id.as_deref().or(leading_ids), reading)
+}
+
+/// The columns of longitude and latitude, if `points` are degrees though their headings do not say so.
+fn degree_columns(
+    table: &Table,
+    [x, y]: [usize; 2],
+    points: &[[f64; 3]],
+) -> Result<Option<[usize; 2]>, Error> {
+    let likeness = likeness(points);
+    if likeness == Likeness::Metres {
+        return Ok(None);
+    }
+    let [lon, lat] = if fit_the_globe(points, 0) { [x, y] } else { [y, x] };
+    // Without headings, only a longitude past 90 shows which comes first.
+    let is_ordered = table.header_line.is_some() || !(0..2).all(|longitude| fit_the_globe(points, longitude));
+    if likeness == Likeness::Degrees && is_ordered {
+        return Ok(Some([lon, lat]));
+    }
+    let names = [x, y].map(|column| quoted(&table.names[column])).join(" and ");
+    let [x, y, lon, lat] = [x, y, lon, lat].map(|column| column + 1);
+    let order = if is_ordered { "" } else { " (or the other way round)" };
+    Err(Error::new(format!(
+        "{names} may be metres or degrees; give --x-column {x} --y-column {y} for metres, or --lon-column {lon} \
+         --lat-column {lat}{order} for degrees"
+    ))
+    .at(table.header_line))
 }
 
 /// Counts the rows of a very long table before any is stored.
