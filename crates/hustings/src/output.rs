@@ -19,7 +19,23 @@ pub struct OutputFile {
 impl OutputFile {
     /// Starts a draft beside `path`.
     pub fn create(path: &Path) -> Result<Self, Error> {
-        Self::open(path).map_err(|error| Error::at(path)(error.kind().into()))
+        // The error's own text would name the draft.
+        let cause = |error: io::Error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                io::Error::new(error.kind(), "its folder does not exist; create it first")
+            }
+            kind => kind.into(),
+        };
+        Self::open(path).map_err(cause).map_err(Error::at(path))
+    }
+
+    /// The one name of the file that `path` leads to, whether or not it exists yet.
+    pub fn destination(path: &Path) -> io::Result<PathBuf> {
+        fs::canonicalize(path).or_else(|error| {
+            let path = std::path::absolute(path)?;
+            let (folder, name) = path.parent().zip(path.file_name()).ok_or(error)?;
+            Ok(fs::canonicalize(folder)?.join(name))
+        })
     }
 
     fn open(path: &Path) -> io::Result<Self> {
@@ -27,7 +43,7 @@ impl OutputFile {
         let (file, draft, path) = if existing.as_ref().is_some_and(|it| !it.is_file()) {
             (File::create(path)?, None, path.to_owned())
         } else {
-            let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+            let path = Self::destination(path)?;
             let folder = path.parent().unwrap_or(&path);
             let draft =
                 tempfile::Builder::new().prefix(".hustings-").make_in(folder, |it| File::create_new(it))?;
@@ -41,8 +57,13 @@ impl OutputFile {
     /// Writes a whole file.
     pub fn write_with(path: &Path, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<(), Error> {
         let mut file = Self::create(path)?;
-        write(&mut file).map_err(Error::at(path))?;
+        file.fill(write)?;
         file.commit()
+    }
+
+    /// Writes to the draft, and names the file in any error.
+    pub fn fill(&mut self, write: impl FnOnce(&mut Self) -> io::Result<()>) -> Result<(), Error> {
+        write(self).and_then(|()| self.flush()).map_err(Error::at(&self.path))
     }
 
     /// Puts the draft in place.

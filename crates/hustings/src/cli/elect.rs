@@ -42,6 +42,10 @@ pub(crate) struct Elect {
     pcap: Option<PathBuf>,
 }
 
+fn draft(path: &Option<PathBuf>) -> Result<Option<OutputFile>, Error> {
+    path.as_deref().map(OutputFile::create).transpose()
+}
+
 impl Elect {
     pub(crate) fn run(self) -> Verdict {
         let options = self.experiment.options()?;
@@ -49,32 +53,41 @@ impl Elect {
         let mut election = Election::new(&options)?;
         election.plan.per_node = self.save_nodes.is_some();
         election.warnings().iter().for_each(|warning| tell("warning", warning));
-        let network = election.site.network();
-        if let Some(path) = &self.save_network {
-            let format = Format::of_path(path)?;
-            OutputFile::write_with(path, |file| network.write(format, &[], file))?;
+        // A mistake in a path must show before a long run, and a failed run must leave the old files.
+        let as_table = |path: &Option<PathBuf>| {
+            Ok::<_, Error>(path.as_deref().map(Format::of_path).transpose()?.zip(draft(path)?))
+        };
+        let (mut positions, mut results) = (as_table(&self.save_network)?, as_table(&self.save_nodes)?);
+        if let Some(path) = self.save_links.as_ref().filter(|it| Format::of_path(it) == Ok(Format::GeoJson)) {
+            return Err(Error::Input(format!(
+                "{}: links are written as CSV; end the name in .csv",
+                path.display()
+            )));
         }
-        if let Some(path) = &self.save_links {
-            OutputFile::write_with(path, |file| network.write_links(election.site.links(), file))?;
-        }
-        // A mistake in its path must show before a long run, not after.
-        let open = |path: &Path| Ok::<_, Error>((Format::of_path(path)?, OutputFile::create(path)?));
-        let nodes = self.save_nodes.as_deref().map(open).transpose()?;
+        let mut links = draft(&self.save_links)?;
 
-        let outcome = self.simulate(&election)?;
-        if let Some(((format, mut file), path)) = nodes.zip(self.save_nodes.as_deref()) {
-            network.write(format, &election.node_columns(&outcome), &mut file).map_err(Error::at(path))?;
-            file.commit()?;
+        let (outcome, mut files) = self.simulate(&election)?;
+        let network = election.site.network();
+        if let Some((format, file)) = &mut positions {
+            file.fill(|file| network.write(*format, &[], file))?;
         }
+        if let Some((format, file)) = &mut results {
+            file.fill(|file| network.write(*format, &election.node_columns(&outcome), file))?;
+        }
+        if let Some(file) = &mut links {
+            file.fill(|file| network.write_links(election.site.links(), file))?;
+        }
+        files.extend(positions.into_iter().chain(results).map(|(_, file)| file).chain(links));
+        files.into_iter().try_for_each(OutputFile::commit)?;
         let report = election.report(&outcome);
         if self.json { print_json(&report) } else { print(&report.to_string()) }?;
         Ok(report.correct)
     }
 
-    fn simulate(&self, election: &Election) -> Result<Outcome, Error> {
-        let create = |path: &Option<PathBuf>| path.as_deref().map(OutputFile::create).transpose();
-        let mut trace = create(&self.trace)?.map(|file| JsonLines::new(&election.site, file));
-        let mut pcap = create(&self.pcap)?.map(|file| Pcap::new(&election.site, file));
+    /// The outcome, and the drafts of its traces.
+    fn simulate(&self, election: &Election) -> Result<(Outcome, Vec<OutputFile>), Error> {
+        let mut trace = draft(&self.trace)?.map(|file| JsonLines::new(&election.site, file));
+        let mut pcap = draft(&self.pcap)?.map(|file| Pcap::new(&election.site, file));
         let mut bar = progress::of_a_run(election.plan.until);
         let mut simulation = election.simulation().on_progress(&mut bar);
         if let Some(trace) = &mut trace {
@@ -88,15 +101,13 @@ impl Elect {
             trace.map(JsonLines::finish).zip(self.trace.as_ref()),
             pcap.map(Pcap::finish).zip(self.pcap.as_ref()),
         ];
-        for (file, path) in files.into_iter().flatten() {
-            file.map_err(Error::at(path))?.commit()?;
-        }
-        Ok(outcome)
+        let files = files.into_iter().flatten().map(|(file, path)| file.map_err(Error::at(path)));
+        Ok((outcome, files.collect::<Result<_, _>>()?))
     }
 
     fn protect_inputs(&self, options: &Options) -> Result<(), Error> {
         let outputs = [&self.save_nodes, &self.save_network, &self.save_links, &self.trace, &self.pcap];
-        let real = |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
+        let real = |path: &Path| OutputFile::destination(path).ok();
         let mut taken: Vec<_> = options.inputs().map(|path| real(path)).collect();
         for path in outputs.into_iter().flatten().filter(|path| path.is_file() || !path.exists()) {
             if taken.contains(&real(path)) {

@@ -70,7 +70,9 @@ impl Election {
         Ok(match self.algorithm {
             Algorithm::MinFind => {
                 let defaults = minfind::Config::new(&setting);
-                let stop = match (given.tmax, given.wt) {
+                let tmax = given.tmax.filter(|_| !self.options.overrides("wt", "tmax"));
+                let wt = given.wt.filter(|_| !self.options.overrides("tmax", "wt"));
+                let stop = match (tmax, wt) {
                     (Some(_), Some(_)) => {
                         return Err(self.options.blame(
                             "wt",

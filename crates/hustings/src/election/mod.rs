@@ -4,6 +4,7 @@ mod algorithm;
 mod ballot;
 mod plan;
 mod site;
+mod warnings;
 
 use std::sync::Arc;
 
@@ -65,23 +66,5 @@ impl Election {
     /// The result of a run, as the command gives it.
     pub fn report(&self, outcome: &Outcome) -> Report {
         Report::new(self, outcome)
-    }
-
-    /// A sentence on each option that was given to no effect.
-    pub fn warnings(&self) -> Vec<String> {
-        let network = self.site.network();
-        let mut idle: Vec<(&str, String)> = Vec::new();
-        idle.extend(self.algorithm.ignored_options().map(|name| (name, format!("on {}", self.algorithm))));
-        if self.options.values.network.is_some() {
-            idle.extend(["nodes", "shape"].map(|name| (name, "on a network from a file".to_owned())));
-        }
-        if network.links().is_some() {
-            let names = ["range", "propagation", "exponent", "shadowing"];
-            idle.extend(names.map(|name| (name, "where the links are listed".to_owned())));
-        }
-        let given = idle.into_iter().filter(|(name, _)| self.options.is_set(name));
-        given
-            .map(|(name, case)| self.options.blame(name, 0, format!("no effect {case}")).to_string())
-            .collect()
     }
 }

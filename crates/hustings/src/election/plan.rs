@@ -87,6 +87,12 @@ fn check(site: &Site, event: &Event, fault: &Fault, options: &Options) -> Result
         _ if fault.points().iter().copied().any(off_the_globe) => {
             "this network is in degrees, so a point is [longitude, latitude]".to_owned()
         }
+        Fault::Cut { links: Cut::Between([a, b]), .. } | Fault::HealLink([a, b]) if a == b => {
+            "a link joins two different nodes; correct one of the ids".to_owned()
+        }
+        Fault::Cut { links: Cut::Around(nodes), .. } if nodes.is_empty() => {
+            "this cut has no nodes; list their ids".to_owned()
+        }
         Fault::Heal(Some(name))
             if !options.events.iter().any(|other| other.at <= event.at && other.is_named(name)) =>
         {

@@ -40,7 +40,9 @@ pub(super) fn link(network: Arc<Network>, options: &Options) -> Result<Site, Err
     let given = &options.values;
     let tuned = given.exponent.is_some() || given.shadowing.is_some();
     let propagation = match given.propagation {
-        Some(false) if tuned => {
+        Some(false)
+            if tuned && !["exponent", "shadowing"].iter().all(|it| options.overrides("propagation", it)) =>
+        {
             return Err(options.blame(
                 "propagation",
                 0,

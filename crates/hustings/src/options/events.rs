@@ -4,7 +4,7 @@ use hustings_network::Network;
 use hustings_sim::{Cut, Fault, Time, Who};
 
 use super::scenario::{Source, Value, items};
-use super::values::{metres, parsed, real};
+use super::values::{finite, metres, parsed, real};
 use crate::Error;
 use crate::error::suggestion;
 
@@ -98,6 +98,10 @@ fn coordinate(text: &str) -> Result<f64, String> {
     real(-1e9, 1e9)(text)
 }
 
+fn means_all(name: &str) -> bool {
+    name == "true" || name.eq_ignore_ascii_case("all")
+}
+
 impl Event {
     /// One table gives several events if it lists several nodes.
     pub(super) fn read(source: &Source, table: &Value) -> Result<Vec<Self>, Error> {
@@ -115,6 +119,19 @@ impl Event {
                     action,
                     names: names.collect::<Result<_, Error>>()?,
                 });
+            }
+        }
+        if let Some((value, name)) = fields.get("name").zip(name.as_deref()) {
+            if means_all(name) {
+                return Err(
+                    source.blame(value, format!("`heal = \"{name}\"` heals everything; choose another name"))
+                );
+            }
+            if !events.is_empty() && !events.iter().any(|event| event.is_named(name)) {
+                return Err(source.blame(
+                    value,
+                    "only a cut or a jam has a name; to heal one, write `heal = \"its name\"`",
+                ));
             }
         }
         if events.is_empty() {
@@ -192,10 +209,7 @@ fn read_action<'v, 'a>(
         }
         "score" => {
             let fields = fields(&["node", "value"])?;
-            (
-                Fault::Score(Who::Leader, fields.value("value", real(-1e300, 1e300))?),
-                one(fields.need("node")?),
-            )
+            (Fault::Score(Who::Leader, fields.value("value", finite)?), one(fields.need("node")?))
         }
         "jam" => {
             let fields = fields(&["centre", "radius"])?;
@@ -205,12 +219,7 @@ fn read_action<'v, 'a>(
             )
         }
         "heal" if value.get_ref().is_table() => (Fault::HealLink([0; 2]), fields(&["link"])?.pair("link")?),
-        "heal" => (
-            Fault::Heal(
-                Some(source.text(value)?).filter(|it| it != "true" && !it.eq_ignore_ascii_case("all")),
-            ),
-            &[],
-        ),
+        "heal" => (Fault::Heal(Some(source.text(value)?).filter(|it| !means_all(it))), &[]),
         _ => {
             let fields = fields(&["x", "y", "from", "to", "nodes", "link"])?;
             let mut keys: Vec<&str> = fields.entries.iter().map(|(key, _)| key.as_str()).collect();

@@ -125,6 +125,12 @@ impl Options {
         self.given.iter().any(|given| given.spec.name == name)
     }
 
+    /// Whether `name` was typed, and `rival` was left out or comes from the scenario.
+    pub(crate) fn overrides(&self, name: &str, rival: &str) -> bool {
+        let is_typed = |name| self.given.iter().any(|given| given.spec.name == name && given.place.is_none());
+        is_typed(name) && !is_typed(rival)
+    }
+
     /// An error about an option, with the place where its `nth` value was given.
     pub(crate) fn blame(&self, name: &str, nth: usize, cause: impl Display) -> Error {
         match self.given.iter().filter(|given| given.spec.name == name).nth(nth) {

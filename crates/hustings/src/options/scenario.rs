@@ -67,6 +67,10 @@ impl Options {
         let table = DeTable::parse(text).map_err(|error| {
             source.blame(&Spanned::new(error.span().unwrap_or_default(), ()), error.message().trim_end())
         })?;
+        if table.get_ref().is_empty() {
+            let advice = "give it options such as `nodes = 100`, or an [[event]]";
+            return Err(Error::Input(format!("{}: the scenario is empty; {advice}", source.name)));
+        }
         check_version(&source, &table)?;
         let mut options = Self { scenario: Some(path.to_owned()), ..Self::default() };
         for (key, value) in table.get_ref() {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use hustings_network::{MAX_NODES, Shape};
 use hustings_sim::{EnergyModel, MAX_PAYLOAD, Radio, Time};
 
-use super::values::{self, Batteries, Strike, flag, named, parsed, path, positive, real, share, text, whole};
+use super::values::{self, Batteries, Strike, flag, named, parsed, path, real, share, text, whole};
 use super::{Kind, Spec};
 use crate::Algorithm;
 
@@ -117,7 +117,7 @@ options! {
         /// Joules in each battery: a number, LOW..HIGH to draw at random, or a column of the file [default: never flat]
         battery: Option<Batteries> = Value("JOULES", parsed);
         /// Your own radio's supply voltage [default: 3]
-        volts: Option<f64> = Value("V", positive);
+        volts: Option<f64> = Value("V", real(1e-3, 1e3));
         /// Its current while sending
         send_ma: Option<f64> = Value("MA", real(0.0, 1e6));
         /// Its current while receiving
@@ -158,7 +158,7 @@ options! {
         lat_column: Option<String> = Value("COLUMN", text);
         /// Each row of an edge list is a link in one direction
         directed: bool = Flag("", flag);
-        /// The channel of a k7 trace [default: the mean of all]
+        /// Take the links of this channel, as from a k7 trace [default: the mean of all]
         channel: Option<u8> = Value("N", whole(0, u8::MAX));
     }
 }

@@ -44,6 +44,10 @@ fn number(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|it: &f64| it.is_finite())
 }
 
+pub(super) fn finite(text: &str) -> Parsed<f64> {
+    number(text).ok_or_else(|| "expected a finite number".to_owned())
+}
+
 pub(super) fn real(least: f64, most: f64) -> impl Fn(&str) -> Parsed<f64> {
     move |text| {
         let number = number(text).filter(|it| (least..=most).contains(it));
@@ -51,7 +55,7 @@ pub(super) fn real(least: f64, most: f64) -> impl Fn(&str) -> Parsed<f64> {
     }
 }
 
-pub(super) fn positive(text: &str) -> Parsed<f64> {
+fn positive(text: &str) -> Parsed<f64> {
     number(text).filter(|&it| it > 0.0).ok_or_else(|| "expected a number above 0".to_owned())
 }
 

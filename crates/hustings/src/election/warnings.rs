@@ -1,0 +1,51 @@
+//! Options and faults that were given to no effect.
+
+use hustings_sim::Time;
+
+use super::Election;
+use crate::OPTIONS;
+
+impl Election {
+    /// A sentence on each option or fault that was given to no effect.
+    pub fn warnings(&self) -> Vec<String> {
+        let idle = self.idle_options().into_iter().filter(|(name, _)| self.options.is_set(name));
+        idle.map(|(name, case)| self.options.blame(name, 0, format!("no effect {case}")).to_string())
+            .chain(self.late_faults())
+            .collect()
+    }
+
+    fn idle_options(&self) -> Vec<(&'static str, String)> {
+        let given = &self.options.values;
+        let mut idle: Vec<_> =
+            self.algorithm.ignored_options().map(|name| (name, format!("on {}", self.algorithm))).collect();
+        let mut add = |names: &[&'static str], case: &str| {
+            idle.extend(names.iter().map(|&name| (name, case.to_owned())));
+        };
+        if given.network.is_some() || given.links.is_some() {
+            add(&["nodes", "shape"], "on a network from a file");
+        }
+        if given.network.is_none() || self.site.network().positions().is_none() {
+            let columns = OPTIONS.iter().map(|spec| spec.name).filter(|name| name.ends_with("_column"));
+            add(&columns.collect::<Vec<_>>(), "without a file of positions");
+        }
+        if self.site.network().links().is_some() {
+            add(&["range", "propagation", "exponent", "shadowing"], "where the links are listed");
+        } else {
+            add(&["directed", "channel"], "without a file of links");
+        }
+        idle
+    }
+
+    fn late_faults(&self) -> Vec<String> {
+        let (options, until) = (&self.options, self.plan.until.unwrap_or(Time::NEVER));
+        let cause = format!("no effect, as the run ends at {until}");
+        let late_events = options.events.iter().filter(|event| event.at > until);
+        let mut late: Vec<_> = late_events.map(|event| format!("{}: {cause}", event.place)).collect();
+        for (name, strikes) in [("kill", &options.values.kill), ("revive", &options.values.revive)] {
+            let strikes = strikes.iter().enumerate().filter(|(_, strike)| strike.at > until);
+            late.extend(strikes.map(|(nth, _)| options.blame(name, nth, &cause).to_string()));
+        }
+        late.dedup();
+        late
+    }
+}
