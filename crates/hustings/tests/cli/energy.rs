@@ -1,0 +1,42 @@
+//! Energy and batteries.
+
+use crate::sandbox::{Sandbox, assert_has, number};
+
+#[test]
+fn own_currents_give_the_energy_and_the_first_death() {
+    let (sandbox, options) =
+        (Sandbox::new(), "row.csv --algorithm minfind --volts 2 --send-ma 500 --receive-ma 500");
+    let watt_each = sandbox.json(&format!("{options} --until 100s"));
+    assert!((number(&watt_each["energy_j"]) - 400.0).abs() < 1e-6, "{watt_each}");
+    assert_has!(watt_each, {"first_death_s": null});
+    let drained = sandbox.json(&format!("{options} --until 25s --battery charge"));
+    assert!((number(&drained["first_death_s"]) - 10.0).abs() < 1e-2, "{drained}");
+    assert_has!(drained, {"alive": 2});
+}
+
+#[test]
+fn the_fullest_battery_can_lead() {
+    let sandbox = Sandbox::new();
+    assert_has!(sandbox.ideal("row.csv --battery charge --by battery --max"), {"leaders": ["a"], "correct": true});
+    sandbox.write("levels.csv", "id,x,y,battery\n1,0,0,2.9\n2,9,0,3.1\n");
+    assert_has!(sandbox.ideal("levels.csv --by battery --max --until 1h"), {"leaders": ["2"], "alive": 2});
+
+    let drawn = sandbox.ideal("--nodes 20 --by battery --max --save-nodes nodes.csv");
+    let joules =
+        sandbox.column("nodes.csv", "battery_j").into_iter().map(|cell| cell.parse::<f64>().unwrap());
+    let (_, fullest) =
+        joules.zip(sandbox.column("nodes.csv", "id")).max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
+    assert_has!(drawn, {"leaders": [fullest], "correct": true});
+}
+
+#[test]
+fn the_nodes_energies_add_up_to_the_total() {
+    let sandbox = Sandbox::new();
+    for model in ["cc2420", "nrf52840", "cupcarbon"] {
+        let result = sandbox
+            .json(&format!("row.csv --algorithm dotro --radio lpl --energy {model} --save-nodes n.csv"));
+        let sum: f64 =
+            sandbox.column("n.csv", "energy_j").iter().map(|cell| cell.parse::<f64>().unwrap()).sum();
+        assert!((sum / number(&result["energy_j"]) - 1.0).abs() < 1e-9, "{model}");
+    }
+}

@@ -1,0 +1,11 @@
+//! The `hustings` command, run as its users run it.
+
+mod bad_input;
+mod deployments;
+mod energy;
+mod events;
+mod interface;
+mod outputs;
+mod sandbox;
+mod scenarios;
+mod traces;
