@@ -1,6 +1,13 @@
-//! Keeps text from running as a formula when a spreadsheet opens a CSV file.
+//! What spreadsheets do to CSV files: they run text as formulas, and save failed formulas as text.
 
 use std::borrow::Cow;
+
+const ERRORS: [&str; 7] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"];
+
+/// The failed formula that `text` starts with.
+pub(crate) fn leading_error(text: &str) -> Option<&'static str> {
+    ERRORS.into_iter().find(|error| text.starts_with(error))
+}
 
 /// Leading apostrophes are looked past, so that guarding can always be undone.
 fn is_risky(text: &str) -> bool {

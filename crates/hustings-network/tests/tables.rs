@@ -143,6 +143,7 @@ fn columns_follow_node_order_and_report_bad_cells() {
 #[test]
 fn bad_input_is_refused_with_its_line() {
     assert_refused("Title\r\n\r\nid,x,y\r\n1,0,0\r\n\r\n# c\r\n2,NaN,0\r\n", "in:7: `x` is `NaN`");
+    assert_refused("x,y\n0,0\n#DIV/0!,5\n", "in:3: this row starts with the spreadsheet error `#DIV/0!`");
     assert_refused("id,x,y\n1,0,-inf", "in:2: `y` is `-inf`");
     assert_refused("id,x,y\n1,1e300,0\n", "in:2: x is 1e300, more than");
     assert_refused("id,x,y\n1,0,0\n2,0,0\n1,5,5\n", "in:4: the id `1` is already used at line 2");

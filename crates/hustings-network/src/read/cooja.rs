@@ -103,10 +103,11 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> 
         let line = lines.line_at(reader.buffer_position() as usize);
         match event.map_err(|error| malformed(error).at(line))? {
             Event::Start(tag) => simulation.enter(&tag, line).map_err(|error| error.at(line))?,
-            Event::Text(text) if simulation.open.last() == Some(&Element::Medium) => {
-                if text.contains("DirectedGraphMedium") {
-                    simulation.edges.get_or_insert_default();
-                }
+            Event::Text(text)
+                if simulation.open.last() == Some(&Element::Medium)
+                    && text.contains("DirectedGraphMedium") =>
+            {
+                simulation.edges.get_or_insert_default();
             }
             Event::Text(text) => simulation.text.push_str(&text),
             Event::CData(text) => simulation.text.push_str(&text),

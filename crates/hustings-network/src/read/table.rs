@@ -57,16 +57,31 @@ impl Table<'_> {
             _ => "CSV",
         });
         // An id that starts with `#` looks like a comment, so say how many there were.
-        let body = self.body.as_bytes();
-        let comments = memchr::memchr_iter(b'#', body).filter(|&at| at == 0 || body[at - 1] == b'\n').count();
+        let comments = self.comments().count();
         if comments > 0 {
             reading.notes.push(format!("lines skipped for starting with #: {comments}"));
         }
         reading
     }
 
+    /// The offsets of the lines that start with `#`.
+    fn comments(&self) -> impl Iterator<Item = usize> {
+        let body = self.body.as_bytes();
+        memchr::memchr_iter(b'#', body).filter(move |&at| at == 0 || body[at - 1] == b'\n')
+    }
+
+    /// A row that starts with `#N/A` would pass for a comment, and its node would be lost.
+    fn refuse_failed_formulas(&self) -> Result<(), Error> {
+        let failed = |at: usize| Some((at, crate::spreadsheet::leading_error(&self.body[at..])?));
+        let Some((at, cell)) = self.comments().find_map(failed) else { return Ok(()) };
+        let line = self.lines_above + super::LineCounter::new(&self.body).line_at(at);
+        Err(Error::new(format!("this row starts with the spreadsheet error `{cell}`; correct or remove it"))
+            .at(line))
+    }
+
     /// Visits each row that holds data. An error gets the row's line.
     pub(super) fn for_each_row(&self, mut visit: impl FnMut(&Row) -> Result<(), Error>) -> Result<(), Error> {
+        self.refuse_failed_formulas()?;
         let mut rows = Rows::new(&self.body, self.delimiter, Some(b'#'));
         rows.lines_above = self.lines_above;
         while let Some(row) = rows.next()? {
