@@ -20,9 +20,10 @@ impl Score {
     /// The score of the value 0.
     pub const ZERO: Self = Self(SIGN);
 
-    /// The score of `value` in an election that the least value wins.
+    /// The score of `value` in an election that the least value wins. A NaN counts as infinite.
     pub fn least(value: f64) -> Self {
         match value.to_bits() {
+            _ if value.is_nan() => Self(f64::INFINITY.to_bits() | SIGN),
             SIGN => Self::ZERO,
             bits if bits & SIGN == 0 => Self(bits | SIGN),
             bits => Self(!bits),
@@ -90,12 +91,11 @@ impl PartialOrd for Key {
     }
 
     // Most frames carry a key equal to the hearer's or worse, in no pattern that a processor can
-    // predict. One wide subtraction has no branch to mispredict.
+    // predict. This form has no branch to mispredict. The sum cannot overflow, as no score is a NaN.
     #[inline]
     fn lt(&self, other: &Self) -> bool {
-        let (_, borrow) = self.id.0.overflowing_sub(other.id.0);
-        let (_, borrow) = self.tie.0.borrowing_sub(other.tie.0, borrow);
-        self.value.0.borrowing_sub(other.value.0, borrow).1
+        let rest = |key: &Self| u128::from(key.tie.0) << 64 | u128::from(key.id.0);
+        self.value.0 < other.value.0 + u64::from(rest(self) < rest(other))
     }
 }
 

@@ -66,7 +66,7 @@ pub trait Effects<Message> {
     fn set_timer_between(&mut self, timer: Timer, earliest: Micros, latest: Micros);
 
     /// Makes `timer` run out after `delay`, replacing its earlier setting.
-    #[inline]
+    #[inline(always)]
     fn set_timer(&mut self, timer: Timer, delay: Micros) {
         self.set_timer_between(timer, delay, delay);
     }

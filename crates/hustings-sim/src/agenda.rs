@@ -48,19 +48,19 @@ impl<E: Copy> Agenda<E> {
         Self { key: 0, now: Time::ZERO, due: Vec::new(), taken: 0, buckets, occupied: [0; LEVELS] }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn now(&self) -> Time {
         self.now
     }
 
     /// An event for a phase that has passed joins the present one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push(&mut self, time: Time, phase: Phase, event: E) {
         let time = time.min(Time::LIMIT + Time(1));
         self.file((time.0 << PHASE_BITS | phase as u64).max(self.key), event);
     }
 
-    #[inline]
+    #[inline(always)]
     fn file(&mut self, key: u64, event: E) {
         let Some(bit) = (key ^ self.key).checked_ilog2() else { return self.due.push((key, event)) };
         let level = bit / DIGIT_BITS;
@@ -73,7 +73,7 @@ impl<E: Copy> Agenda<E> {
     }
 
     /// The next event of the present instant and phase.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pop(&mut self) -> Option<E> {
         let &(_, event) = self.due.get(self.taken)?;
         self.taken += 1;
@@ -81,7 +81,7 @@ impl<E: Copy> Agenda<E> {
     }
 
     /// The event that is `places` further on in the present instant and phase.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ahead(&self, places: usize) -> Option<E> {
         self.due.get(self.taken + places).map(|&(_, event)| event)
     }

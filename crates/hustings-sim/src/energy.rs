@@ -152,7 +152,7 @@ impl Meter {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sent(&mut self, slot: Slot, micros: u32, bytes: u32) {
         self.charge(&[slot], micros, bytes, |account, nodes| {
             account.send_micros += nodes * u64::from(micros);
@@ -160,7 +160,7 @@ impl Meter {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn received(&mut self, slots: &[Slot], micros: u32, bytes: u32) {
         self.charge(slots, micros, bytes, |account, nodes| {
             account.receive_micros += nodes * u64::from(micros);
@@ -180,12 +180,16 @@ impl Meter {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn charge(&mut self, slots: &[Slot], micros: u32, bytes: u32, enter: impl Fn(&mut Account, u64)) {
         enter(&mut self.total, slots.len() as u64);
-        if self.accounts.is_empty() {
-            return;
+        if !self.accounts.is_empty() {
+            self.charge_each(slots, micros, bytes, enter);
         }
+    }
+
+    #[inline(never)]
+    fn charge_each(&mut self, slots: &[Slot], micros: u32, bytes: u32, enter: impl Fn(&mut Account, u64)) {
         let surcharge = self.tariff.surcharge(micros, bytes);
         for &slot in slots {
             enter(&mut self.accounts[slot as usize], 1);

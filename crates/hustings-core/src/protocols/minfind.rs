@@ -1,5 +1,7 @@
 //! MinFind: every node floods the best value that it has heard (Algorithm 1 of both papers).
 
+use core::hint::cold_path;
+
 use super::papers::{Edition, Setting, open};
 use crate::{Effects, Goal, Identity, Key, Micros, NodeId, Protocol, Status, Timer};
 
@@ -57,16 +59,18 @@ impl Protocol for MinFind {
 
     #[inline]
     fn on_message(&mut self, config: &Config, _from: NodeId, x: &Key, out: &mut impl Effects<Key>) {
-        if *x < self.x_min && !self.stopped {
+        if self.stopped {
+            return;
+        }
+        if let Stop::Silence(wt) = config.stop {
+            cold_path();
+            out.set_timer(STOP, wt);
+        }
+        if *x < self.x_min {
             self.leader = false;
             self.x_min = *x;
             out.broadcast(*x);
             out.status_changed();
-        }
-        if let Stop::Silence(wt) = config.stop
-            && !self.stopped
-        {
-            out.set_timer(STOP, wt);
         }
     }
 

@@ -13,6 +13,7 @@ use hustings_core::{Goal, Score, Status};
 use self::reach::Reach;
 use self::standings::Standings;
 use self::timeline::{State, Timeline};
+use crate::engine::prefetch;
 use crate::links::{DEPENDABLE_DELIVERY, NOBODY, Slot, Topology};
 use crate::{Agreement, Plan, Site, Verdict};
 
@@ -133,22 +134,27 @@ impl<'a> Checker<'a> {
     }
 
     /// A live node's status has changed.
-    #[inline]
-    pub(crate) fn notice(&mut self, slot: Slot, status: Option<&Status>) {
-        // Most changes are from one wrong leader to another, and alter no count.
-        let entry = self.entries[slot as usize];
-        let still_wrong = |status: &Status| {
-            entry.wrong
-                && status.leads == entry.leads
-                && !self.is_exactly_right(slot, entry.following, status)
-        };
-        if self.possible.is_some() || !status.is_some_and(still_wrong) {
-            self.refile(slot, status);
-            self.news |= !self.judges_an_election();
-        }
+    pub(crate) fn notice(&mut self, slot: Slot, status: &Status) {
+        self.refile(slot, Some(status));
+        self.news |= !self.judges_an_election();
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, slot: Slot) {
+        prefetch(&self.entries, slot as usize);
+    }
+
+    /// If so, the checker need not be told of this status.
+    #[inline(always)]
+    pub(crate) fn is_wrong_as_before(&self, slot: Slot, status: &Status) -> bool {
+        let entry = &self.entries[slot as usize];
+        entry.wrong
+            && status.leads == entry.leads
+            && self.possible.is_none()
+            && !self.is_exactly_right(slot, entry.following, status)
+    }
+
+    #[inline(always)]
     fn is_exactly_right(&self, slot: Slot, leader: Slot, status: &Status) -> bool {
         let names_it = status.leader == self.site.ids.get(leader as usize).copied();
         status.leads == (slot == leader) && (names_it || self.goal != Goal::KnownLeader)
@@ -213,7 +219,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn has_news(&self) -> bool {
         self.news
     }

@@ -1,51 +1,53 @@
 //! The simulator's side of the protocol trait.
 
+use std::hint::cold_path;
+
 use hustings_core::{Effects, Micros, NodeId, Timer};
 use rand::RngExt;
+use serde::Serialize;
 
 use super::outbox::Outbox;
 use super::timers::Timers;
-use crate::links::{NOBODY, Slot};
-use crate::radio::Medium;
-use crate::{Cause, Time};
+use crate::Time;
+use crate::links::{NOBODY, Slot, Topology};
+use crate::radio::{Medium, Radios};
 
 /// All that a handler can change.
 pub(super) struct Io<'a, M> {
     pub(super) medium: Medium<'a>,
     pub(super) outbox: Outbox<M>,
     pub(super) timers: Timers,
+    pub(super) radios: Radios,
+    pub(super) fixed_payload: Option<u32>,
+    /// Frames sent and heard by each node, if the plan asks.
+    pub(super) counts: Vec<[u64; 2]>,
 }
 
-/// The effects of one call of one node's handler.
+/// The effects of one call of one node's handler. A node hears many frames for each that makes it act,
+/// and `cold_path` has the compiler lay the handler out for those.
 pub(super) struct Context<'c, 'a, M> {
     pub(super) io: &'c mut Io<'a, M>,
+    pub(super) topology: &'c Topology<'a>,
     pub(super) slot: Slot,
     pub(super) now: Time,
     pub(super) status_changed: bool,
 }
 
-impl<M> Io<'_, M> {
-    #[inline]
-    fn queue(&mut self, sender: Slot, to: Slot, message: M) {
-        if !self.outbox.push(sender, to, message) {
-            self.medium.unsent(sender, Cause::QueueFull);
-        }
-    }
-}
-
-impl<M> Effects<M> for Context<'_, '_, M> {
-    #[inline]
+impl<M: Clone + Serialize> Effects<M> for Context<'_, '_, M> {
+    #[inline(always)]
     fn broadcast(&mut self, message: M) {
-        self.io.queue(self.slot, NOBODY, message);
+        cold_path();
+        self.io.queue(self.slot, NOBODY, message, self.topology);
     }
 
+    #[inline(always)]
     fn send(&mut self, to: NodeId, message: M) {
         // No node is its own neighbour, so a frame for an id that nobody has goes the same way: out of range.
         let to = self.io.medium.site.slot_with(to).unwrap_or(self.slot);
-        self.io.queue(self.slot, to, message);
+        self.io.queue(self.slot, to, message, self.topology);
     }
 
-    #[inline]
+    #[inline(always)]
     fn set_timer_between(&mut self, timer: Timer, earliest: Micros, latest: Micros) {
         let medium = &mut self.io.medium;
         let delay =
@@ -53,13 +55,14 @@ impl<M> Effects<M> for Context<'_, '_, M> {
         self.io.timers.set(self.slot, timer, self.now + Time::micros(delay), &mut medium.agenda);
     }
 
-    #[inline]
+    #[inline(always)]
     fn cancel_timer(&mut self, timer: Timer) {
         self.io.timers.cancel(self.slot, timer);
     }
 
-    #[inline]
+    #[inline(always)]
     fn status_changed(&mut self) {
+        cold_path();
         self.status_changed = true;
     }
 }

@@ -71,20 +71,21 @@ impl<P: Protocol> Engine<'_, '_, P> {
         let now = self.now();
         for &slot in slots {
             self.topology.set_power(slot, true);
-            self.radios.after_new_condition(slot, None, &self.topology, &mut self.io.medium);
+            self.io.radios.after_new_condition(slot, None, &self.topology, &mut self.io.medium);
             self.io.medium.meter.switched(slot, true, now);
         }
         for &slot in slots {
             let me = self.identity(slot);
-            let mut out = Context { io: &mut self.io, slot, now, status_changed: false };
+            if self.io.medium.is_observed() {
+                self.io.medium.record(&Record::Power { node: self.site.node(slot), on: true });
+            }
+            let mut out =
+                Context { io: &mut self.io, topology: &self.topology, slot, now, status_changed: false };
             let status = self.nodes[slot as usize].insert(P::start(self.config, &me, &mut out)).status();
             self.checker.set_value(slot, self.values[slot as usize], status.announced);
             if self.io.medium.is_observed() {
-                let node = self.site.node(slot);
-                self.io.medium.record(&Record::Power { node, on: true });
-                self.io.medium.record(&Record::Status { node, status });
+                self.io.medium.record(&Record::Status { node: self.site.node(slot), status });
             }
-            self.start_ready_radios();
         }
         self.reconsider(slots);
         if !self.batteries.is_empty() {
@@ -126,7 +127,7 @@ impl<P: Protocol> Engine<'_, '_, P> {
         self.checker.excuse();
         self.topology.set_power(slot, false);
         let in_hand = io.outbox.head(slot).map(|(_, frame)| frame);
-        let mut unsent = self.radios.after_new_condition(slot, in_hand, &self.topology, &mut io.medium);
+        let mut unsent = io.radios.after_new_condition(slot, in_hand, &self.topology, &mut io.medium);
         while io.outbox.head(slot).is_some() {
             io.outbox.pop(slot);
             if std::mem::replace(&mut unsent, true) {
@@ -159,7 +160,7 @@ impl<P: Protocol> Engine<'_, '_, P> {
         let changed: Vec<Slot> = slots.filter(|&slot| self.topology.jamming_has_changed(slot)).collect();
         for &slot in &changed {
             self.topology.set_power(slot, true);
-            self.radios.after_new_condition(slot, None, &self.topology, &mut self.io.medium);
+            self.io.radios.after_new_condition(slot, None, &self.topology, &mut self.io.medium);
         }
         self.reconsider(&changed);
     }
@@ -169,7 +170,7 @@ impl<P: Protocol> Engine<'_, '_, P> {
         let mut affected = Vec::new();
         for sender in senders {
             let Some(row) = self.topology.due_row(sender) else { continue };
-            self.radios.before_new_row(sender, &self.topology, &mut self.io.medium);
+            self.io.radios.before_new_row(sender, &self.topology, &mut self.io.medium);
             affected.extend(self.topology.row(sender).targets.iter().chain([&sender]));
             self.topology.set_row(sender, &row);
         }

@@ -6,11 +6,12 @@ mod faults;
 mod frames;
 mod outbox;
 mod results;
+mod sending;
 mod timers;
 
 use std::ops::ControlFlow;
 
-use hustings_core::{Protocol, Status, Timer};
+use hustings_core::{Protocol, Timer};
 use rand::RngExt;
 
 use self::batteries::Battery;
@@ -90,7 +91,6 @@ struct Engine<'a, 'c, P: Protocol> {
     nodes: Vec<Option<P>>,
     io: Io<'a, P::Message>,
     topology: Topology<'a>,
-    radios: Radios,
     checker: Checker<'a>,
     /// Each node's value as it now is.
     values: Vec<f64>,
@@ -100,8 +100,6 @@ struct Engine<'a, 'c, P: Protocol> {
     /// Power-ons and faults still to come.
     scheduled: usize,
     struck: Vec<(Time, Fault)>,
-    /// Frames sent and heard by each node, if the plan asks.
-    counts: Vec<[u64; 2]>,
 }
 
 impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
@@ -128,15 +126,21 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
         let radios = Radios::new(plan.radio, &topology, &mut medium);
         let mut roots = vec![false; site.len()];
         plan.roots.iter().for_each(|&node| roots[site.slot_of[node] as usize] = true);
-        let (outbox, timers) = (Outbox::new(site.len(), plan.queue), Timers::new(site.len(), P::TIMERS));
+        let (outbox, timers) = (Outbox::new(&site.ids, plan.queue), Timers::new(site.len(), P::TIMERS));
         Self {
             site,
             plan,
             config,
             nodes: site.slots().map(|_| None).collect(),
-            io: Io { medium, outbox, timers },
+            io: Io {
+                medium,
+                outbox,
+                timers,
+                radios,
+                fixed_payload: plan.payload,
+                counts: vec![[0; 2]; accounts],
+            },
             topology,
-            radios,
             checker: Checker::new(site, plan, P::goal(config)),
             values: site.slots().map(|slot| plan.ballot.values[site.node(slot)]).collect(),
             roots,
@@ -144,7 +148,6 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
             first_death: None,
             scheduled: 0,
             struck: Vec::new(),
-            counts: vec![[0; 2]; accounts],
         }
     }
 
@@ -167,7 +170,7 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
             schedule(time, place as Slot, Happening::Fault);
         }
         if plan.stagger == Time::ZERO {
-            self.power_on(&self.site.slot_of);
+            self.power_on(&self.site.starting_order);
         }
     }
 
@@ -240,12 +243,17 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
     #[inline]
     fn call(&mut self, slot: Slot, handler: impl FnOnce(&mut P, &P::Config, &mut Context<P::Message>)) {
         let Some(node) = &mut self.nodes[slot as usize] else { return };
-        let mut out = Context { now: self.io.medium.now(), io: &mut self.io, slot, status_changed: false };
+        let mut out = Context {
+            now: self.io.medium.now(),
+            io: &mut self.io,
+            topology: &self.topology,
+            slot,
+            status_changed: false,
+        };
         handler(node, self.config, &mut out);
         if out.status_changed {
-            announce(slot, node.status(), &mut self.checker, &mut self.io.medium);
+            announce(slot, node, &mut self.checker, &mut self.io.medium);
         }
-        self.start_ready_radios();
     }
 
     fn totals(&self, time: Time) -> Agreement {
@@ -263,11 +271,19 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
     }
 }
 
-#[inline]
-fn announce(slot: Slot, status: Status, checker: &mut Checker, medium: &mut Medium) {
-    checker.notice(slot, Some(&status));
-    if medium.is_observed() {
-        medium.record(&Record::Status { node: medium.site.node(slot), status });
+#[inline(always)]
+fn announce(slot: Slot, node: &impl Protocol, checker: &mut Checker, medium: &mut Medium) {
+    #[inline(never)]
+    fn tell(slot: Slot, node: &impl Protocol, checker: &mut Checker, medium: &mut Medium) {
+        let status = node.status();
+        checker.notice(slot, &status);
+        if medium.is_observed() {
+            medium.record(&Record::Status { node: medium.site.node(slot), status });
+        }
+    }
+    // Most changes are from one wrong leader to another, and alter no count.
+    if medium.is_observed() || !checker.is_wrong_as_before(slot, &node.status()) {
+        tell(slot, node, checker, medium);
     }
 }
 

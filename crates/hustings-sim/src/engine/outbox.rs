@@ -1,4 +1,9 @@
-//! Every node's send queue, as linked lists in one pool. An idle node holds no frame memory.
+//! Every node's send queue: the frame that its radio has in hand, then a linked list in a shared pool.
+
+use std::hint::select_unpredictable;
+
+use hustings_core::{NodeId, wire};
+use serde::Serialize;
 
 use super::prefetch;
 use crate::links::Slot;
@@ -6,79 +11,93 @@ use crate::radio::Frame;
 
 const END: u32 = u32::MAX;
 
-struct Entry<M> {
+// The alignments keep a small entry within one cache line.
+#[repr(align(32))]
+struct Waiting<M> {
     message: M,
     to: Slot,
     next: u32,
 }
 
-#[derive(Clone, Copy)]
-struct Queue {
-    head: u32,
-    tail: u32,
-    len: u32,
-    /// Of the frame at the head, which is the one that the radio has in hand.
+#[repr(align(32))]
+struct Queue<M> {
+    in_hand: Option<M>,
+    to: Slot,
     payload: u16,
+    id: NodeId,
     aired: bool,
+    first: u32,
+    last: u32,
+    len: u32,
 }
 
 pub(super) struct Outbox<M> {
-    queues: Vec<Queue>,
-    pool: Vec<Entry<M>>,
+    queues: Vec<Queue<M>>,
+    pool: Vec<Waiting<M>>,
     free: u32,
     limit: u32,
-    frames: usize,
-    /// The nodes whose radios are idle and now have a frame to take.
-    pub(super) ready: Vec<Slot>,
+    busy_queues: usize,
 }
 
-impl<M> Outbox<M> {
-    pub(super) fn new(nodes: usize, limit: u32) -> Self {
-        let queues = vec![Queue { head: END, tail: END, len: 0, payload: 0, aired: false }; nodes];
-        Self { queues, pool: Vec::new(), free: END, limit, frames: 0, ready: Vec::new() }
+impl<M: Clone + Serialize> Outbox<M> {
+    pub(super) fn new(ids: &[NodeId], limit: u32) -> Self {
+        let idle =
+            |&id| Queue { in_hand: None, to: 0, payload: 0, id, aired: false, first: 0, last: 0, len: 0 };
+        Self { queues: ids.iter().map(idle).collect(), pool: Vec::new(), free: END, limit, busy_queues: 0 }
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.frames == 0
+        self.busy_queues == 0
     }
 
-    /// False if the queue is full.
-    #[inline]
-    pub(super) fn push(&mut self, sender: Slot, to: Slot, message: M) -> bool {
+    /// Returns how many frames the node now has, unless its queue was full.
+    #[inline(always)]
+    pub(super) fn push(&mut self, sender: Slot, to: Slot, message: M) -> Option<u32> {
         let queue = &mut self.queues[sender as usize];
         if queue.len >= self.limit {
-            return false;
+            return None;
         }
-        let (entry, mut index) = (Entry { message, to, next: END }, self.free);
+        queue.len += 1;
+        if queue.len == 1 {
+            (queue.in_hand, queue.to) = (Some(message), to);
+            self.busy_queues += 1;
+            return Some(1);
+        }
+        let mut index = self.free;
         match self.pool.get_mut(index as usize) {
-            Some(spare) => self.free = std::mem::replace(spare, entry).next,
+            Some(spare) => (self.free, spare.message, spare.to) = (spare.next, message, to),
             None => {
                 index = self.pool.len() as u32;
-                self.pool.push(entry);
+                self.pool.push(Waiting { message, to, next: END });
             }
         }
-        if queue.len == 0 {
-            queue.head = index;
-            self.ready.push(sender);
-        } else {
-            self.pool[queue.tail as usize].next = index;
-        }
-        queue.tail = index;
-        queue.len += 1;
-        self.frames += 1;
-        true
+        // With no frame waiting, the new one is linked to itself, harmlessly: `len` ends the list.
+        let is_first = queue.len == 2;
+        self.pool[select_unpredictable(is_first, index, queue.last) as usize].next = index;
+        (queue.first, queue.last) = (select_unpredictable(is_first, index, queue.first), index);
+        Some(queue.len)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn head(&self, sender: Slot) -> Option<(&M, Frame)> {
         let queue = &self.queues[sender as usize];
-        let entry = self.pool.get(queue.head as usize)?;
-        Some((&entry.message, Frame { to: entry.to, payload: queue.payload.into() }))
+        Some((queue.in_hand.as_ref()?, Frame { to: queue.to, payload: queue.payload.into() }))
     }
 
-    #[inline]
-    pub(super) fn set_payload(&mut self, sender: Slot, payload: u16) {
-        self.queues[sender as usize].payload = payload;
+    /// A copy of the site's, on a cache line that is needed anyway.
+    #[inline(always)]
+    pub(super) fn id(&self, sender: Slot) -> NodeId {
+        self.queues[sender as usize].id
+    }
+
+    /// Works out the size of the head, which is `fixed` if that is given.
+    #[inline(always)]
+    pub(super) fn frame_head(&mut self, sender: Slot, fixed: Option<u32>) -> Option<Frame> {
+        let queue = &mut self.queues[sender as usize];
+        let message = queue.in_hand.as_ref()?;
+        let encoded = || wire::encoded_len(message).saturating_add(wire::envelope_len(queue.id));
+        queue.payload = fixed.map_or_else(encoded, |fixed| fixed as usize).min(u16::MAX.into()) as u16;
+        Some(Frame { to: queue.to, payload: queue.payload.into() })
     }
 
     /// Notes that the head has been on the air, and says whether it had been before.
@@ -87,24 +106,28 @@ impl<M> Outbox<M> {
     }
 
     /// Removes the head, which must exist.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop(&mut self, sender: Slot) {
         let queue = &mut self.queues[sender as usize];
-        let index = queue.head;
-        queue.head = std::mem::replace(&mut self.pool[index as usize].next, self.free);
         queue.len -= 1;
         queue.aired = false;
-        self.free = index;
-        self.frames -= 1;
+        if let Some(in_hand) = queue.in_hand.as_mut().filter(|_| queue.len > 0) {
+            let waiting = &mut self.pool[queue.first as usize];
+            in_hand.clone_from(&waiting.message);
+            (queue.to, queue.first, waiting.next, self.free) =
+                (waiting.to, waiting.next, self.free, queue.first);
+        } else {
+            queue.in_hand = None;
+            self.busy_queues -= 1;
+        }
     }
 
-    /// Fetches, for three senders ever nearer their turn, what the earlier call has made reachable.
-    #[inline]
-    pub(super) fn prefetch(&self, [far, middle, near]: [Slot; 3]) {
+    /// `near` was the `far` of an earlier call.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, far: Slot, near: Slot) {
         prefetch(&self.queues, far as usize);
-        prefetch(&self.pool, self.queues[middle as usize].head as usize);
-        if let Some(head) = self.pool.get(self.queues[near as usize].head as usize) {
-            prefetch(&self.pool, head.next as usize);
+        if let Some(queue) = self.queues.get(near as usize) {
+            prefetch(&self.pool, queue.first as usize);
         }
     }
 }

@@ -18,7 +18,7 @@ impl<P: Protocol> Engine<'_, '_, P> {
         let (verdict, components) = self.checker.conclude(totals, &self.topology, &status);
         let medium = &self.io.medium;
         let node_outcome = |&slot: &Slot| {
-            let [transmissions, receptions] = self.counts[slot as usize];
+            let [transmissions, receptions] = self.io.counts[slot as usize];
             NodeOutcome {
                 status: status(slot),
                 component: components[slot as usize] as usize,
@@ -32,7 +32,7 @@ impl<P: Protocol> Engine<'_, '_, P> {
         };
         Outcome {
             verdict,
-            nodes: self.site.slot_of.iter().take(self.counts.len()).map(node_outcome).collect(),
+            nodes: self.site.slot_of.iter().take(self.io.counts.len()).map(node_outcome).collect(),
             tally: medium.tally.clone(),
             energy: medium.meter.total(end),
             simulated: end,

@@ -48,6 +48,7 @@ impl Timers {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn file(&mut self, slot: Slot, timer: Timer, agenda: &mut Agenda<Event>) {
         let setting = self.setting(slot, timer);

@@ -1,5 +1,6 @@
 //! Finding the nodes within a radius. Only cells that hold a node take memory, so an outlier costs nothing.
 
+use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 
 use rustc_hash::FxHashMap;
@@ -53,6 +54,25 @@ impl Grid {
         Self { radius, cells, node_of, points }
     }
 
+    /// The slots in id order within square patches, so that simultaneous frames are worked through
+    /// in the cache. The patches go by their least ids, so that no direction is favoured.
+    pub(super) fn patch_order(&self) -> Vec<Slot> {
+        const WITHIN_PATCH: Cell = 7 * (X + Y + Z) as Cell;
+        let mut patches = BTreeMap::<Cell, Vec<u64>>::new();
+        for pair in self.cells.windows(2) {
+            patches.entry(pair[0].0 | WITHIN_PATCH).or_default().extend(self.by_id(pair[0].1..pair[1].1));
+        }
+        let mut patches: Vec<Vec<u64>> = patches.into_values().collect();
+        patches.iter_mut().for_each(|patch| patch.sort_unstable());
+        patches.sort_unstable();
+        patches.into_iter().flatten().map(|key| key as Slot).collect()
+    }
+
+    /// Keys that sort in id order, and whose low halves are the slots.
+    fn by_id(&self, slots: Range<Slot>) -> impl Iterator<Item = u64> {
+        slots.map(|slot| u64::from(self.node_of[slot as usize]) << 32 | u64::from(slot))
+    }
+
     /// Calls `visit` with each cell's slots, and the runs of slots in and around that cell.
     fn each_cell(
         &self,
@@ -95,11 +115,7 @@ impl Grid {
         let limit = self.radius * self.radius;
         self.each_cell(|own, around| {
             keys.clear();
-            for run in around {
-                keys.extend(
-                    run.clone().map(|slot| u64::from(self.node_of[slot as usize]) << 32 | u64::from(slot)),
-                );
-            }
+            around.iter().for_each(|run| keys.extend(self.by_id(run.clone())));
             keys.sort_unstable();
             near.clear();
             near.extend(keys.iter().map(|&key| (key as Slot, self.points[key as Slot as usize])));

@@ -12,6 +12,8 @@ use super::model::SeededModel;
 use super::{DEPENDABLE_DELIVERY, LinkModel, Links, NOBODY, Quality, Row, RowBuffer, Slot};
 use crate::Error;
 
+const FITS_IN_CACHE: usize = 4_096;
+
 /// A network with its links worked out. Any number of runs, on any threads, can share one.
 ///
 /// Throughout this crate a *node* is an index into the [`Network`].
@@ -19,7 +21,7 @@ use crate::Error;
 pub struct Site {
     network: Arc<Network>,
     pub(super) model: SeededModel,
-    pub(crate) links: Links,
+    pub(crate) links: Arc<Links>,
     /// Whether each link has a twin of the same quality in the other direction.
     pub(crate) symmetric: bool,
     /// Whether frames are lost at each link's delivery ratio even on a radio that models noise.
@@ -27,6 +29,8 @@ pub struct Site {
     pub(crate) node_of: Vec<u32>,
     pub(crate) slot_of: Vec<Slot>,
     pub(crate) ids: Vec<NodeId>,
+    /// The order in which nodes start together, which settles the order of their simultaneous frames.
+    pub(crate) starting_order: Vec<Slot>,
     slots_by_id: OnceLock<FxHashMap<NodeId, Slot>>,
 }
 
@@ -34,9 +38,12 @@ impl Site {
     /// Takes the links that `network` lists or, if it lists none, works them out from its positions.
     pub fn new(network: impl Into<Arc<Network>>, model: LinkModel, seed: u64) -> Result<Self, Error> {
         let (network, model) = (network.into(), SeededModel::new(model, seed));
-        let (node_of, links) = match (network.links(), network.positions()) {
+        let (node_of, links, patches) = match (network.links(), network.positions()) {
             (None, Some(points)) => link_points(points, &model)?,
-            (listed, _) => link_as_listed(network.len(), listed.unwrap_or_default(), &model),
+            (listed, _) => {
+                let links = link_as_listed(network.len(), listed.unwrap_or_default(), &model);
+                ((0..network.len() as u32).collect(), links, None)
+            }
         };
         let mut slot_of = vec![0; node_of.len()];
         for (slot, &node) in node_of.iter().enumerate() {
@@ -45,7 +52,10 @@ impl Site {
         let measured = network.links().is_some();
         let symmetric = model.symmetric() && network.links().is_none_or(all_have_twins);
         let ids = node_of.iter().map(|&node| NodeId(network.number(node as usize))).collect();
+        let links = Arc::new(links);
+        let starting_order = patches.unwrap_or_else(|| slot_of.clone());
         Ok(Self {
+            starting_order,
             network,
             model,
             links,
@@ -175,7 +185,8 @@ impl Site {
     }
 }
 
-fn link_points(points: &[Point], model: &SeededModel) -> Result<(Vec<u32>, Links), Error> {
+/// Each slot's node, the links and, for a large network, the slots patch by patch.
+fn link_points(points: &[Point], model: &SeededModel) -> Result<(Vec<u32>, Links, Option<Vec<Slot>>), Error> {
     let grid = Grid::new(points, model.radius());
     let candidates = grid.candidate_pairs();
     if candidates > MAX_LINKS {
@@ -204,10 +215,11 @@ fn link_points(points: &[Point], model: &SeededModel) -> Result<(Vec<u32>, Links
         });
         ControlFlow::Continue(())
     });
-    Ok((grid.node_of, links))
+    let patches = (points.len() > FITS_IN_CACHE).then(|| grid.patch_order());
+    Ok((grid.node_of, links, patches))
 }
 
-fn link_as_listed(nodes: usize, listed: &[Link], model: &SeededModel) -> (Vec<u32>, Links) {
+fn link_as_listed(nodes: usize, listed: &[Link], model: &SeededModel) -> Links {
     let graded = listed.iter().any(|link| model.measured(link).is_some_and(|it| it != Quality::PERFECT));
     let mut links = Links::with_capacity(nodes, listed.len(), graded);
     let (mut buffer, mut rest) = (RowBuffer::default(), listed);
@@ -216,7 +228,7 @@ fn link_as_listed(nodes: usize, listed: &[Link], model: &SeededModel) -> (Vec<u3
         (own, rest) = rest.split_at(rest.iter().take_while(|link| link.from == node).count());
         links.push(buffer.fill(own.iter().filter_map(|link| Some((link.to, model.measured(link)?)))));
     }
-    ((0..nodes as u32).collect(), links)
+    links
 }
 
 fn all_have_twins(listed: &[Link]) -> bool {

@@ -1,13 +1,12 @@
 //! The links and nodes of a site as faults change them during one run.
 
-use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
 use super::grid::{MovingGrid, Point, distance_squared};
 use super::{Links, Quality, Row, RowBuffer, Site, Slot};
-use crate::engine::prefetch;
 
 /// Whether a node's radio can take part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,10 +39,10 @@ struct Jammer {
     radius: f64,
 }
 
-/// It borrows the site's links until one changes, so a static network pays nothing.
+/// It shares the site's links until one changes, so a static network pays nothing.
 pub(crate) struct Topology<'a> {
     pub(crate) site: &'a Site,
-    links: Cow<'a, Links>,
+    links: Arc<Links>,
     conditions: Vec<Condition>,
     /// How many nodes are off or jammed.
     impaired: usize,
@@ -59,7 +58,7 @@ impl<'a> Topology<'a> {
     pub(crate) fn new(site: &'a Site) -> Self {
         Self {
             site,
-            links: Cow::Borrowed(&site.links),
+            links: Arc::clone(&site.links),
             conditions: vec![Condition::Off; site.len()],
             impaired: site.len(),
             moved: None,
@@ -75,8 +74,8 @@ impl<'a> Topology<'a> {
     }
 
     #[inline]
-    pub(crate) fn prefetch_span(&self, sender: Slot) {
-        prefetch(&self.links.spans, sender as usize);
+    pub(crate) fn prefetch(&self, far: Slot, near: Slot) {
+        self.links.prefetch(far, near);
     }
 
     #[inline]
@@ -250,7 +249,7 @@ impl<'a> Topology<'a> {
                 }
             }
         }
-        self.links.to_mut().replace(sender, RowBuffer::default().fill(row.iter().copied()));
+        Arc::make_mut(&mut self.links).replace(sender, RowBuffer::default().fill(row.iter().copied()));
     }
 }
 

@@ -6,7 +6,7 @@ use crate::links::{NOBODY, Quality, Slot, Topology};
 
 const FRAME_MICROS: u32 = 1_000;
 
-#[inline]
+#[inline(always)]
 pub(super) fn take(sender: Slot, frame: Frame, topology: &Topology, medium: &mut Medium) -> Progress {
     if !topology.all_on() && !topology.is_on(sender) {
         medium.unsent(sender, Cause::ChannelBusy);
@@ -17,13 +17,20 @@ pub(super) fn take(sender: Slot, frame: Frame, topology: &Topology, medium: &mut
     Progress::ON_AIR
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn end(sender: Slot, frame: Frame, topology: &Topology, medium: &mut Medium) -> Progress {
     let (row, bytes) = (topology.row(sender), phy::air_bytes(frame.payload));
     if frame.to == NOBODY && topology.all_on() && row.qualities.is_empty() && medium.loss == 0.0 {
         medium.meter.received(row.targets, FRAME_MICROS, bytes);
         return Progress { heard: Heard::WholeRow, ..Progress::FINISHED };
     }
+    select_receivers(sender, frame, topology, medium);
+    medium.meter.received(&medium.heard, FRAME_MICROS, bytes);
+    Progress { heard: Heard::Listed, ..Progress::FINISHED }
+}
+
+#[inline(never)]
+fn select_receivers(sender: Slot, frame: Frame, topology: &Topology, medium: &mut Medium) {
     medium.heard.clear();
     offer(sender, frame, topology, |receiver, link| {
         let cause = topology.condition(receiver).deafness().or_else(|| match link {
@@ -36,8 +43,6 @@ pub(super) fn end(sender: Slot, frame: Frame, topology: &Topology, medium: &mut 
             None => medium.heard.push(receiver),
         }
     });
-    medium.meter.received(&medium.heard, FRAME_MICROS, bytes);
-    Progress { heard: Heard::Listed, ..Progress::FINISHED }
 }
 
 pub(super) fn break_off(sender: Slot, frame: Frame, topology: &Topology, medium: &mut Medium) {

@@ -35,7 +35,7 @@ impl Medium<'_> {
         self.deaths.get(slot as usize).copied().unwrap_or(0)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn schedule(&mut self, slot: Slot, step: Step, delay: Time) {
         let phase = match step {
             Step::End | Step::AckEnd | Step::Wake => Phase::Arrival,

@@ -111,7 +111,7 @@ impl Radios {
     }
 
     /// Hands an idle radio its next frame.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn take(
         &mut self,
         sender: Slot,
@@ -132,7 +132,7 @@ impl Radios {
     }
 
     /// `frame` is the one that `sender` has in hand, if it has any.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn step(
         &mut self,
         sender: Slot,
