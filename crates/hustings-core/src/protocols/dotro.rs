@@ -99,7 +99,10 @@ impl Protocol for Dotro {
             self.leader = false;
             out.status_changed();
         }
-        out.set_timer(SILENCE, if in_step_2 { config.wt2 } else { config.wt1 });
+        // If floods prolonged step 1, the best node could start its own after others had stopped.
+        if in_step_2 || !rx.flood {
+            out.set_timer(SILENCE, if in_step_2 { config.wt2 } else { config.wt1 });
+        }
     }
 
     fn on_timer(&mut self, config: &Config, timer: Timer, out: &mut impl Effects<Message>) {
