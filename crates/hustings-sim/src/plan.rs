@@ -170,17 +170,20 @@ impl Plan {
             require(column.len() == site.len(), "values, ties and batteries need one entry for each node")?;
             require(column.iter().all(|it| it.is_finite()), "values, ties and batteries must be finite")?;
         }
+        require(self.batteries.iter().flatten().all(|&it| it >= 0.0), "a battery holds 0 joules or more")?;
         require((0.0..=1.0).contains(&self.loss), "the loss must be from 0 to 1")?;
         require(!self.ballot.follows_battery || self.batteries.is_some(), "that ballot needs batteries")?;
         let placed = site.network().positions().is_some();
         let mut named = [self.roots.as_slice(), &self.ineligible].concat();
         for (_, fault) in &self.faults {
-            require(placed || fault.points().is_empty(), "a wall, a jammed area or a move needs positions")?;
+            require(fault.points().as_flattened().iter().all(|it| it.is_finite()), "a point must be finite")?;
             match fault {
+                Fault::Jam { radius, .. } => require(*radius >= 0.0, "a radius must be 0 or more")?,
                 Fault::Move(..) => require(!site.measured, "a move cannot change listed links")?,
                 Fault::Score(_, value) => require(value.is_finite(), "a score must be finite")?,
                 _ => {}
             }
+            require(placed || fault.points().is_empty(), "a wall, a jammed area or a move needs positions")?;
             named.extend_from_slice(fault.nodes());
         }
         require(named.iter().all(|&node| node < site.len()), "the plan names a node that the network lacks")

@@ -46,12 +46,16 @@ impl Checker<'_> {
                 }
                 (_, misled) => {
                     let misled = if misled.is_empty() { &leaders } else { misled };
-                    let named = status(misled[0]).and_then(|it| self.site.slot_with(it.leader?));
+                    let named =
+                        status(misled[0]).and_then(|it| it.leader).map(|id| match self.site.slot_with(id) {
+                            Some(slot) => self.names(&[slot]),
+                            None => format!("the unknown id {}", id.0),
+                        });
                     format!(
-                        "{} in component {component} not naming its leader {best_name}: {} names {}",
-                        count(misled.len(), "node is", "nodes are"),
+                        "{} not name the leader of component {component}, {best_name}: {} names {}",
+                        count(misled.len(), "node does", "nodes do"),
                         self.names(&misled[..1]),
-                        named.map_or_else(|| "nobody".to_owned(), |named| self.names(&[named])),
+                        named.as_deref().unwrap_or("nobody"),
                     )
                 }
             }

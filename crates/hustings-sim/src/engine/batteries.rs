@@ -36,14 +36,17 @@ impl<P: Protocol> Engine<'_, '_, P> {
         Some(if left > battery.size * FLAT { left } else { 0.0 })
     }
 
-    pub(super) fn replace_flat_battery(&mut self, slot: Slot) {
-        if self.charge_left(slot, self.now()) == Some(0.0) {
+    /// Replaces a flat battery, and reads the charge if the ballot follows it.
+    pub(super) fn prepare_battery(&mut self, slot: Slot) {
+        let Some(mut left) = self.charge_left(slot, self.now()) else { return };
+        if left == 0.0 {
             let spent = self.io.medium.meter.of(slot, self.now()).total();
             let battery = &mut self.batteries[slot as usize];
             battery.supplied = spent + battery.size;
-            if self.plan.ballot.follows_battery {
-                self.values[slot as usize] = battery.size;
-            }
+            left = battery.size;
+        }
+        if self.plan.ballot.follows_battery {
+            self.values[slot as usize] = left;
         }
     }
 

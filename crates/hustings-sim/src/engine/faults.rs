@@ -111,7 +111,7 @@ impl<P: Protocol> Engine<'_, '_, P> {
 
     fn revive(&mut self, slot: Slot) {
         if !self.topology.is_alive(slot) {
-            self.replace_flat_battery(slot);
+            self.prepare_battery(slot);
             self.power_on(&[slot]);
         }
     }

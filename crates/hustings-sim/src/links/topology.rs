@@ -112,6 +112,11 @@ impl<'a> Topology<'a> {
             && self.row(sender).to(receiver).is_some_and(|link| link.delivery >= delivery)
     }
 
+    /// Whether a fault has taken away a link that `sender` had to `receiver`.
+    pub(crate) fn has_lost(&self, sender: Slot, receiver: Slot) -> bool {
+        !Arc::ptr_eq(&self.links, &self.site.links) && self.row(sender).to(receiver).is_none()
+    }
+
     /// Every node whose row holds `receiver`, and perhaps some whose row once did.
     pub(crate) fn possible_sources(&self, receiver: Slot) -> &[Slot] {
         if self.site.symmetric {

@@ -164,7 +164,7 @@ impl Lpl {
             cause = std::mem::replace(&mut self.macs[sender as usize].delivered, true)
                 .then_some(Cause::Duplicate);
             let (back, others) = (topology.row(frame.to).to(sender), self.macs[sender as usize].total);
-            if back.is_some_and(|link| lose(link, others, ACK, medium).is_none()) {
+            if back.is_some_and(|link| link.delivery > 0.0 && lose(link, others, ACK, medium).is_none()) {
                 schedule_at(
                     sender,
                     Step::AckEnd,
@@ -199,7 +199,9 @@ impl Lpl {
     ) -> Option<Cause> {
         let mac = &mut self.macs[wake.receiver as usize];
         let hindrance = topology.condition(wake.receiver).deafness().or(match mac.strobe {
-            _ if !topology.is_on(sender) => Some(Cause::Interrupted),
+            _ if !topology.is_on(sender) || topology.has_lost(sender, wake.receiver) => {
+                Some(Cause::Interrupted)
+            }
             _ if wake.link.delivery == 0.0 => Some(Cause::Weak),
             Some(_) => Some(Cause::HalfDuplex),
             None if mac.last_woke == Some(wake.woke) => Some(Cause::Busy),
