@@ -1,0 +1,21 @@
+//! The simulator's tests. They are one binary, so that they link once.
+
+mod batteries;
+mod checker;
+mod conservation;
+mod csma;
+mod elections;
+mod links;
+mod lpl;
+mod papers;
+mod storms;
+mod traces;
+
+mod support {
+    pub(crate) mod log;
+    pub(crate) mod runs;
+    pub(crate) mod script;
+    pub(crate) mod sites;
+    pub(crate) mod storm;
+    pub(crate) mod world;
+}
