@@ -71,7 +71,7 @@ proptest! {
                     Algorithm::Flf => {
                         let has_child = statuses.iter().any(|it| it.next_hop == Some(id(node)));
                         let has_parent = neighbours().any(|it| status.next_hop == Some(id(it)));
-                        has_parent != is_root && status.marked == !(is_root || has_child)
+                        has_parent != is_root && status.marked != (is_root || has_child)
                     }
                     Algorithm::Lmf => {
                         status.marked == (best(&ballot, neighbours().chain([node])) == Some(node))

@@ -14,11 +14,12 @@ fn coordinate() -> impl Strategy<Value = f64> {
     prop_oneof![12 => -180.0..180.0, 6 => on_cell_borders, 1 => Just(9e8), 1 => Just(-9e8)]
 }
 
+/// The disc allows a billionth of its range for rounding.
 fn within(range: f64, points: &[[f64; 3]]) -> Vec<[usize; 2]> {
     let squared =
         |a: usize, b: usize| (0..3).map(|axis| (points[a][axis] - points[b][axis]).powi(2)).sum::<f64>();
     let all = (0..points.len()).flat_map(|a| (0..points.len()).map(move |b| [a, b]));
-    all.filter(|&[a, b]| a != b && squared(a, b) <= range * range).collect()
+    all.filter(|&[a, b]| a != b && squared(a, b) <= (range * (1.0 + 1e-9)).powi(2)).collect()
 }
 
 /// Who hears whom once `faults` have struck.
