@@ -168,6 +168,14 @@ impl Meter {
         });
     }
 
+    /// Takes back the part of a frame that its sender did not live to send.
+    pub(crate) fn refund(&mut self, slot: Slot, micros: u32, bytes: u32) {
+        self.charge(&[slot], 0, 0, |account, _| {
+            account.send_micros -= u64::from(micros);
+            account.sent_bytes -= u64::from(bytes);
+        });
+    }
+
     pub(crate) fn listened(&mut self, slot: Slot, micros: u32) {
         self.charge(&[slot], micros, 0, |account, nodes| account.listen_micros += nodes * u64::from(micros));
     }

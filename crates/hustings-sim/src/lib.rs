@@ -47,7 +47,7 @@ pub enum Error {
     /// The network is past the limit.
     #[error("this network has more than 500 million directed links, which is the limit; use a smaller range")]
     TooManyLinks,
-    /// The plan does not fit the site.
+    /// The plan or the link model makes no sense for this network.
     #[error("{0}")]
     Plan(String),
     /// The progress callback said to stop.

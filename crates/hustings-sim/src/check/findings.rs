@@ -23,6 +23,11 @@ impl Checker<'_> {
             }
         }
         followings.retain(|_, lists| lists.iter().flatten().any(|&slot| self.entries[slot as usize].wrong));
+        // One-way links can give a component several right leaders.
+        let mut followings_in = vec![0; components.len() + 1];
+        for slot in self.site.slots().filter(|&slot| self.right_leader(slot) == slot) {
+            followings_in[components[slot as usize] as usize] += 1;
+        }
         summarise(followings.into_iter(), |((component, best), [leaders, misled])| {
             if best == NOBODY {
                 let nodes = self.names(&[leaders, misled].concat());
@@ -31,18 +36,20 @@ impl Checker<'_> {
                 );
             }
             let best_name = self.names(&[best]);
+            let place = if followings_in[component as usize] > 1 {
+                format!("the part of component {component} that no node better than {best_name} reaches")
+            } else {
+                format!("component {component}")
+            };
             match (&leaders[..], &misled[..]) {
                 ([], _) if !self.entries[best as usize].counts_as_leader => {
-                    format!("no leader in component {component}; its best node is {best_name}")
+                    format!("no leader in {place}; its best node is {best_name}")
                 }
                 ([_, _, ..], _) => {
-                    format!("{} leaders in component {component}: {}", leaders.len(), self.names(&leaders))
+                    format!("{} leaders in {place}: {}", leaders.len(), self.names(&leaders))
                 }
                 (&[only], _) if only != best => {
-                    format!(
-                        "{} leads component {component}, but its best node is {best_name}",
-                        self.names(&leaders)
-                    )
+                    format!("{} leads {place}, but its best node is {best_name}", self.names(&leaders))
                 }
                 (_, misled) => {
                     let misled = if misled.is_empty() { &leaders } else { misled };
@@ -52,7 +59,7 @@ impl Checker<'_> {
                             None => format!("the unknown id {}", id.0),
                         });
                     format!(
-                        "{} not name the leader of component {component}, {best_name}: {} names {}",
+                        "{} not name the leader of {place}, {best_name}: {} names {}",
                         count(misled.len(), "node does", "nodes do"),
                         self.names(&misled[..1]),
                         named.as_deref().unwrap_or("nobody"),

@@ -118,6 +118,7 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
             meter: Meter::new(plan.energy, plan.radio, accounts, batteries.len()),
             tally: Tally::default(),
             observers,
+            held: Vec::new(),
             loss: plan.loss as f32,
             heard: Vec::new(),
             deaths: Vec::new(),
@@ -190,6 +191,9 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
                         return Err(Error::Cancelled);
                     }
                 }
+            }
+            if self.io.medium.is_observed() {
+                self.io.medium.release_records();
             }
             let before = self.now();
             let goes_on =

@@ -7,8 +7,8 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
 use super::Quality;
-use crate::Stream;
 use crate::radio::phy;
+use crate::{Error, Stream};
 
 /// How a signal fades with distance.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,6 +39,16 @@ impl LinkModel {
     /// Two-way links up to `range` metres.
     pub fn disc(range: f64) -> Self {
         Self { range, propagation: Propagation::Disc, one_way: 0.0 }
+    }
+
+    pub(super) fn validate(&self) -> Result<(), Error> {
+        let fades = match self.propagation {
+            Propagation::Disc => true,
+            Propagation::LogDistance { exponent, shadowing_db } => exponent > 0.0 && shadowing_db >= 0.0,
+        };
+        let rule = "the range and exponent must be above 0, the shadowing 0 or more, and one_way from 0 to 1";
+        let holds = fades && self.range > 0.0 && (0.0..=1.0).contains(&self.one_way);
+        if holds { Ok(()) } else { Err(Error::Plan(rule.to_owned())) }
     }
 }
 

@@ -7,7 +7,7 @@ use hustings_core::NodeId;
 use hustings_network::{Link, MAX_LINKS, Network};
 use rustc_hash::FxHashMap;
 
-use super::grid::{Grid, Point, distance_squared};
+use super::grid::{Grid, distance_squared};
 use super::model::SeededModel;
 use super::{DEPENDABLE_DELIVERY, LinkModel, Links, NOBODY, Quality, Row, RowBuffer, Slot};
 use crate::Error;
@@ -37,9 +37,15 @@ pub struct Site {
 impl Site {
     /// Takes the links that `network` lists or, if it lists none, works them out from its positions.
     pub fn new(network: impl Into<Arc<Network>>, model: LinkModel, seed: u64) -> Result<Self, Error> {
+        model.validate()?;
         let (network, model) = (network.into(), SeededModel::new(model, seed));
         let (node_of, links, patches) = match (network.links(), network.positions()) {
-            (None, Some(points)) => link_points(points, &model)?,
+            (None, Some(points)) => {
+                let grid = Grid::new(points, model.radius());
+                let links = link_by_distance(&grid, &model)?;
+                let patches = (points.len() > FITS_IN_CACHE).then(|| grid.patch_order());
+                (grid.node_of, links, patches)
+            }
             (listed, _) => {
                 let links = link_as_listed(network.len(), listed.unwrap_or_default(), &model);
                 ((0..network.len() as u32).collect(), links, None)
@@ -92,7 +98,7 @@ impl Site {
 
     /// The pairs that hear each other, and the pairs in which only one hears the other.
     pub fn link_counts(&self) -> (usize, usize) {
-        if self.symmetric && !self.links.graded() {
+        if self.has_only_sound_links() {
             return (self.links.targets.len() / 2, 0);
         }
         let (mut two_way, mut one_way) = (0, 0);
@@ -107,9 +113,9 @@ impl Site {
         (two_way / 2, one_way)
     }
 
-    /// The most nodes that one sender's frames can reach.
-    pub fn most_neighbours(&self) -> usize {
-        self.slots().map(|slot| self.links.row(slot).at_least(f32::MIN_POSITIVE).count()).max().unwrap_or(0)
+    /// Whether every link works equally well in both directions, and loses nothing on a quiet channel.
+    pub fn has_only_sound_links(&self) -> bool {
+        self.symmetric && !self.links.graded()
     }
 
     /// The `chosen` reference nodes, then one for each component that they do not reach: the node
@@ -185,9 +191,7 @@ impl Site {
     }
 }
 
-/// Each slot's node, the links and, for a large network, the slots patch by patch.
-fn link_points(points: &[Point], model: &SeededModel) -> Result<(Vec<u32>, Links, Option<Vec<Slot>>), Error> {
-    let grid = Grid::new(points, model.radius());
+fn link_by_distance(grid: &Grid, model: &SeededModel) -> Result<Links, Error> {
     let candidates = grid.candidate_pairs();
     if candidates > MAX_LINKS {
         // Count first, so that a network past the limit is refused before its memory is taken.
@@ -201,7 +205,8 @@ fn link_points(points: &[Point], model: &SeededModel) -> Result<(Vec<u32>, Links
         }
     }
     // A disc covers a little over a third of its nine cells.
-    let mut links = Links::with_capacity(points.len(), (candidates / 5 * 2).min(MAX_LINKS), model.graded());
+    let mut links =
+        Links::with_capacity(grid.points.len(), (candidates / 5 * 2).min(MAX_LINKS), model.graded());
     let mut buffer = RowBuffer::default();
     let _ = grid.each_row(|slot, near| {
         links.push(if model.symmetric() && !model.graded() {
@@ -215,8 +220,7 @@ fn link_points(points: &[Point], model: &SeededModel) -> Result<(Vec<u32>, Links
         });
         ControlFlow::Continue(())
     });
-    let patches = (points.len() > FITS_IN_CACHE).then(|| grid.patch_order());
-    Ok((grid.node_of, links, patches))
+    Ok(links)
 }
 
 fn link_as_listed(nodes: usize, listed: &[Link], model: &SeededModel) -> Links {

@@ -33,6 +33,8 @@ struct Mac {
     frame: Frame,
     /// The end of the gap after its last frame.
     ready_at: Time,
+    /// The end of its last frame or acknowledgement.
+    sends_until: Time,
     ack_to: Slot,
     on_air: OnAir,
     backoffs: u8,
@@ -169,7 +171,8 @@ impl Csma {
         medium: &mut Medium,
     ) {
         let micros = air_bytes * phy::BYTE_MICROS;
-        self.macs[slot as usize].on_air = what;
+        let mac = &mut self.macs[slot as usize];
+        (mac.on_air, mac.sends_until) = (what, medium.now() + Time::micros(micros.into()));
         self.channel.begin(self.signal(slot, topology), medium);
         medium.meter.sent(slot, micros, air_bytes);
         let end = if what == OnAir::Ack { Step::AckEnd } else { Step::End };
@@ -221,6 +224,8 @@ impl Csma {
         let mac = &mut self.macs[slot as usize];
         let unsent = mac.attempts == 0;
         if condition == Condition::Off {
+            let micros = (mac.sends_until - medium.now()).to_micros().0 as u32;
+            medium.meter.refund(slot, micros, micros / phy::BYTE_MICROS);
             *mac = Mac::default();
         }
         unsent

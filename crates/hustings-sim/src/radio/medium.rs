@@ -16,6 +16,8 @@ pub(crate) struct Medium<'a> {
     pub(crate) meter: Meter,
     pub(crate) tally: Tally,
     pub(crate) observers: Vec<&'a mut dyn Observer>,
+    /// Records of frames missed, held back until the frame itself is on record.
+    pub(crate) held: Vec<Record<'static>>,
     pub(crate) loss: f32,
     /// The receivers of the frame that has just ended.
     pub(crate) heard: Vec<Slot>,
@@ -52,8 +54,19 @@ impl Medium<'_> {
 
     #[inline(never)]
     pub(crate) fn record(&mut self, record: &Record) {
+        if !matches!(record, Record::Sent { .. }) {
+            self.release_records();
+        }
         let now = self.now();
         self.observers.iter_mut().for_each(|observer| observer.record(now, record));
+    }
+
+    #[inline(never)]
+    pub(crate) fn release_records(&mut self) {
+        let now = self.now();
+        for record in self.held.drain(..) {
+            self.observers.iter_mut().for_each(|observer| observer.record(now, &record));
+        }
     }
 
     /// A frame from `sender` fails to reach `receiver`.
@@ -61,7 +74,7 @@ impl Medium<'_> {
     pub(crate) fn missed(&mut self, receiver: Slot, sender: Slot, cause: Cause) {
         self.tally.drops[cause as usize] += 1;
         if self.is_observed() {
-            self.record(&Record::Missed {
+            self.held.push(Record::Missed {
                 node: self.site.node(receiver),
                 from: self.site.node(sender),
                 cause,

@@ -135,7 +135,6 @@ fn a_message_must_fit_one_frame() {
 }
 
 #[test]
-#[ignore = "a frame is charged whole when it begins, and a death in mid-frame refunds nothing"]
 fn a_sender_that_dies_in_mid_frame_pays_only_until_then() {
     let (script, whole) = (Script::new([(0, 0, Act::Broadcast)]), plan(2, 100, 1));
     let death = script.run(&line(2), &whole).1.sent[0].time + ms(1);
