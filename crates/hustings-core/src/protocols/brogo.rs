@@ -14,7 +14,7 @@ const SILENCE: Timer = Timer(1);
 pub struct Config {
     /// Repaired or as printed.
     pub edition: Edition,
-    /// How long the root's first frame may wait.
+    /// How late a node may start: the root with its first frame, any other with its wait.
     pub jitter: Micros,
     /// The silence after which a node without children reports.
     pub wt: Micros,
@@ -116,6 +116,9 @@ impl Protocol for Brogo {
         let tree = Flf::plant(config.jitter, me, out);
         let x_min = config.edition.key(me);
         let node = Self { tree, id: me.key.id, x_min, id_min: None, reported: false, leader: me.root };
+        if !me.root && config.jitter > Micros::ZERO {
+            out.set_timer_between(OPEN, Micros::ZERO, config.jitter);
+        }
         node.wait(config, out);
         node
     }
@@ -152,7 +155,10 @@ impl Protocol for Brogo {
 
     fn on_timer(&mut self, config: &Config, timer: Timer, out: &mut impl Effects<Message>) {
         if timer == OPEN {
-            out.broadcast(flf::Message::T1.into());
+            if self.tree.root {
+                out.broadcast(flf::Message::T1.into());
+            }
+            self.wait(config, out);
         } else if self.tree.root {
             self.reported = true;
             if self.id_min.is_none() && config.edition == Edition::AsPrinted {
