@@ -162,6 +162,11 @@ impl Plan {
         Setting { edition, nodes, hop: self.radio.hop(), jitter: Micros::ZERO, stagger }
     }
 
+    /// The time of the last fault or power-on that is planned.
+    pub fn last_fault(&self) -> Time {
+        self.faults.iter().map(|&(time, _)| time).fold(self.stagger, Time::max)
+    }
+
     pub(crate) fn validate(&self, site: &Site) -> Result<(), Error> {
         let require =
             |holds: bool, rule: &str| if holds { Ok(()) } else { Err(Error::Plan(rule.to_owned())) };

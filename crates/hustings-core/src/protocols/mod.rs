@@ -10,6 +10,7 @@ pub mod flooding;
 pub mod lmf;
 pub mod minfind;
 mod papers;
+pub mod vigil;
 
 pub use brogo::Brogo;
 pub use dotro::Dotro;
@@ -18,3 +19,4 @@ pub use flooding::Flooding;
 pub use lmf::Lmf;
 pub use minfind::MinFind;
 pub use papers::{Edition, Setting};
+pub use vigil::Vigil;

@@ -29,6 +29,15 @@ pub enum Radio {
 }
 
 impl Radio {
+    /// The time to send one frame on a quiet channel, with its back-off.
+    pub fn frame(self) -> Micros {
+        Micros::millis(match self {
+            Self::Ideal => 1,
+            Self::Csma => 4,
+            Self::Lpl => 128,
+        })
+    }
+
     /// The time to pass one frame on, on a busy channel. Default waits are multiples of it.
     pub fn hop(self) -> Micros {
         Micros::millis(match self {

@@ -3,6 +3,7 @@
 mod algorithm;
 mod ballot;
 mod plan;
+mod protocol;
 mod site;
 mod warnings;
 
@@ -13,6 +14,7 @@ use hustings_network::Network;
 use hustings_sim::{Outcome, Plan, Simulation, Site};
 
 pub use self::algorithm::Algorithm;
+use self::protocol::Configured;
 use crate::{Error, Options, Report};
 
 /// Options applied to a network: a run that is ready to start.
@@ -20,6 +22,7 @@ use crate::{Error, Options, Report};
 pub struct Election {
     pub(crate) options: Options,
     pub(crate) algorithm: Algorithm,
+    protocol: Configured,
     /// What nodes are elected by.
     pub(crate) by: String,
     /// The network and its links.
@@ -43,10 +46,9 @@ impl Election {
     pub fn on_site(site: Arc<Site>, options: &Options) -> Result<Self, Error> {
         let algorithm = options.values.algorithm.unwrap_or_default();
         let by = ballot::key(site.network(), options);
-        let plan = plan::plan(&site, &by, options)?;
-        let mut election = Self { options: options.clone(), algorithm, by, site, plan };
-        election.plan.roots = election.roots()?;
-        Ok(election)
+        let mut plan = plan::plan(&site, &by, options)?;
+        let protocol = Configured::new(algorithm, &site, &mut plan, options)?;
+        Ok(Self { options: options.clone(), algorithm, protocol, by, site, plan })
     }
 
     /// The run, for observers and a progress callback to be added to.
@@ -54,7 +56,12 @@ impl Election {
         Simulation::new(&self.site, &self.plan)
     }
 
-    /// Runs your own protocol in place of the algorithm in the options.
+    /// Runs the algorithm that the options name. `simulation` comes from [`Election::simulation`].
+    pub fn run(&self, simulation: Simulation) -> Result<Outcome, Error> {
+        Ok(self.protocol.run(simulation)?)
+    }
+
+    /// Runs your own protocol in place of the algorithm in the options, on that algorithm's plan.
     pub fn run_protocol<P: Protocol>(&self, name: &str, config: &P::Config) -> Result<Report, Error> {
         Ok(Report {
             algorithm: name.to_owned(),

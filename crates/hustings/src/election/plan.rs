@@ -3,6 +3,7 @@
 use hustings_sim::{Cut, EnergyModel, Fault, Plan, Radio, Site, Time, Who};
 
 use super::ballot;
+use super::protocol::nodes_named;
 use crate::options::{Event, find};
 use crate::{Error, Options};
 
@@ -14,6 +15,7 @@ pub(super) fn plan(site: &Site, by: &str, options: &Options) -> Result<Plan, Err
     Ok(Plan {
         loss: given.loss.unwrap_or(defaults.loss),
         queue: given.queue.unwrap_or(defaults.queue),
+        ineligible: nodes_named(site, "ineligible", &given.ineligible, options)?,
         payload: given.payload,
         energy: energy(options)?,
         batteries,

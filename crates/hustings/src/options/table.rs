@@ -72,7 +72,7 @@ options! {
         seed: Option<u64> = Value("N", whole(0, u64::MAX));
     }
     "Election" {
-        /// minfind, dotro or brogo; or a building block: flooding, flf or lmf [default: dotro]
+        /// vigil, minfind, dotro or brogo; or a building block: flooding, flf or lmf [default: vigil]
         algorithm: Option<Algorithm> = Value("NAME", named(Algorithm::ALL));
         /// Run the papers' pseudo-code without our repairs
         as_printed: bool = Flag("", flag);
@@ -80,8 +80,18 @@ options! {
         by: Option<String> = Value("KEY", text);
         /// Elect the greatest value, not the least
         max: bool = Flag("", flag);
-        /// When the run ends, such as 90s or 24h [default: once nothing is pending]
+        /// When the run ends, such as 90s or 24h [default: once nothing is pending, or a time that suits the network]
         until: Option<Time> = Value("TIME", parsed);
+    }
+    "Vigil" {
+        /// Replace a dead leader within about this time [default: 10s; lpl: 320s]
+        failover: Option<Time> = Value("TIME", parsed);
+        /// Give a part that is cut off its own leader within about this time [default: 6 times the failover]
+        partition: Option<Time> = Value("TIME", parsed);
+        /// Announce a score anew only once it has moved by more than this [default: 0; by battery, 5% of the largest]
+        dead_band: Option<f64> = Value("VALUE", real(0.0, 1e300));
+        /// A node that only relays. Repeatable
+        ineligible: Vec<String> = Repeated("ID", text);
     }
     "Radio and links" {
         /// 802.15.4, ideal (1 ms a frame, no collisions) or lpl (low-power listening) [default: 802.15.4]

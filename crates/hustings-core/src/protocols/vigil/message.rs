@@ -1,0 +1,109 @@
+//! What Vigil's nodes tell each other.
+
+use postcard::fixint;
+use serde::{Deserialize, Serialize};
+
+use crate::{Key, NodeId};
+
+/// Whether counter `a` is ahead of `b`, on a circle. Of two different counters, exactly one is.
+#[inline]
+pub(super) fn is_ahead(a: u16, b: u16) -> bool {
+    let lead = a.wrapping_sub(b);
+    lead != 0 && (lead < 0x8000 || lead == 0x8000 && a > b)
+}
+
+/// How recent a claim is. Only its owner advances it, so a newer stamp proves that the owner lived on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Stamp {
+    /// Rises with each flood.
+    #[serde(with = "fixint::le")]
+    pub beat: u16,
+    /// Rises with each of the leader's unrelayed frames between floods.
+    pub pulse: u8,
+}
+
+impl Stamp {
+    /// A node's counter starts just short of wrapping, so that every long run tests the wrap.
+    pub(super) const AT_BOOT: Self = Self { beat: u16::MAX - 4, pulse: 0 };
+
+    #[inline]
+    pub(super) fn is_newer_than(self, other: Self) -> bool {
+        is_ahead(self.beat, other.beat) || self.beat == other.beat && self.pulse > other.pulse
+    }
+
+    pub(super) fn next_beat(self) -> Self {
+        Self { beat: self.beat.wrapping_add(1), pulse: 0 }
+    }
+
+    pub(super) fn end_of_beat(self) -> Self {
+        Self { pulse: u8::MAX, ..self }
+    }
+}
+
+/// "The owner of this key stands for leader."
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Claim {
+    /// Who, and how good it is.
+    pub key: Key,
+    /// How recently it said so.
+    pub stamp: Stamp,
+}
+
+/// An id in 16 bits. A live node that shares its tag with a grave outruns the grave, as if it were its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Tag(#[serde(with = "fixint::le")] pub u16);
+
+impl From<NodeId> for Tag {
+    #[inline]
+    fn from(NodeId(id): NodeId) -> Self {
+        Self((id ^ id >> 16 ^ id >> 32 ^ id >> 48) as u16)
+    }
+}
+
+/// "This node's claims, up to this stamp, are void."
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Grave {
+    /// Whose.
+    pub of: Tag,
+    /// The newest that is void.
+    pub until: Stamp,
+}
+
+impl Grave {
+    #[inline]
+    pub(super) fn covers(&self, claim: &Claim) -> bool {
+        self.of == claim.key.id.into() && !claim.stamp.is_newer_than(self.until)
+    }
+}
+
+/// The claim that the sender follows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct News {
+    /// The claim.
+    pub claim: Claim,
+    /// The sender's distance from its owner.
+    #[serde(with = "fixint::le")]
+    pub hops: u16,
+    /// The sender's term.
+    #[serde(with = "fixint::le")]
+    pub term: u16,
+}
+
+/// Vigil's messages. None takes more than 40 bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Message {
+    /// "I follow this claim." Floods, pulses and answers are all of this kind.
+    Tell(News),
+    /// The same, while the sender remembers a grave.
+    Succeed(News, Grave),
+    /// "News of my leader is overdue."
+    Ask(News),
+    /// "Is any neighbour better than this?" Nobody relays it.
+    Nominate(Claim, Option<Grave>),
+    /// "I follow nobody, and may not stand."
+    Vacancy(Option<Grave>),
+    /// To one neighbour: "Can you hear me?"
+    Probe,
+    /// "Yes."
+    Echo,
+}

@@ -1,0 +1,207 @@
+//! How a follower knows that its leader can still reach it.
+
+use super::message::is_ahead;
+use super::{Config, Frames, Grave, Message, News, Out, PROBE, ROLE, Role, Tag, Vigil};
+use crate::NodeId;
+
+/// A node that has heard this many pulses in a row has a good enough link to watch the leader.
+const STREAK_TO_WATCH: u8 = 3;
+/// A node gives up at this much doubt. Each unanswered question of its own adds two; one overheard, one.
+const MOST_DOUBT: u8 = 64;
+/// How many more beats a node waits for a next hop that cannot hear its questions.
+pub(super) const PATIENT_BEATS: u8 = 32;
+const PROBES: u8 = 12;
+
+/// The time between a watcher's questions, and between anyone else's.
+const QUICK_ANSWER: Frames = [12, 24];
+const ANSWER: Frames = [40, 80];
+/// The first probe waits for the flood to pass.
+const FIRST_PROBE: Frames = [100, 200];
+const ECHO: Frames = [50, 100];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Watch {
+    /// Pulses heard in a row from the leader itself. It stops rising, and resetting, once enough.
+    streak: u8,
+    doubt: u8,
+    beats_waited: u8,
+    probes_left: u8,
+    /// It has had the present beat from more than one node that is nearer the leader.
+    has_other_upstream: bool,
+    /// The last leader that this node gave up on. If it follows that one again, it may have been wrong,
+    /// and is *wary*: it does not watch, and believes silence only from a next hop that can hear it.
+    abandoned: Option<Tag>,
+    /// The last neighbour that proved to hear it.
+    echoed: Option<Tag>,
+    /// The last neighbour that it has probed, and that has not proved to.
+    deaf: Option<Tag>,
+}
+
+impl Watch {
+    pub(super) fn forget_pulses(&mut self) {
+        self.streak = 0;
+    }
+
+    pub(super) fn hear_echo(&mut self, from: NodeId) {
+        self.echoed = Some(from.into());
+        self.deaf.take_if(|deaf| *deaf == from.into());
+    }
+}
+
+impl Vigil {
+    fn is_wary(&self) -> bool {
+        self.watch.abandoned == Some(self.best.id.into())
+    }
+
+    #[inline]
+    fn is_watcher(&self) -> bool {
+        self.watch.streak == STREAK_TO_WATCH
+    }
+
+    /// Whether silence from its next hop may only mean that the next hop cannot hear its questions.
+    fn doubts_its_link(&self) -> bool {
+        let next_hop = Some(self.next_hop.into());
+        self.watch.echoed != next_hop && (self.is_wary() || self.watch.deaf == next_hop)
+    }
+
+    /// News of the claim that the node follows.
+    pub(super) fn hear_of_leader(
+        &mut self,
+        config: &Config,
+        from: NodeId,
+        news: &News,
+        asked: bool,
+        out: &mut impl Out,
+    ) {
+        let (stamp, known) = (news.claim.stamp, self.stamp);
+        if is_ahead(known.beat, stamp.beat) {
+            return self.answer(config, out);
+        }
+        let is_new = stamp.is_newer_than(known);
+        if is_new && news.hops == 0 && !self.is_watcher() && !self.is_wary() {
+            let in_a_row = stamp.pulse == known.pulse.wrapping_add(1) || stamp.pulse == 0;
+            self.watch.streak = if in_a_row { self.watch.streak + 1 } else { 1 };
+        } else if is_new && news.hops > 0 && self.is_watcher() && self.watch.doubt > 0 {
+            // Others hear the leader better. Let them watch.
+            self.watch.forget_pulses();
+            self.renew_lease(config, out);
+        }
+        if stamp.beat != known.beat {
+            self.graves.age();
+            self.established |= self.named() == Some(self.best.id);
+            // A node that gets its beats from one neighbour had better know that the link works both ways.
+            let depends_on_it = from == self.next_hop && !self.watch.has_other_upstream;
+            self.take_beat(config, from, news, out);
+            if depends_on_it {
+                self.start_probing(config, out);
+            }
+            return self.pass_on_beat(config, out);
+        }
+        if is_new {
+            self.stamp = stamp;
+        }
+        if news.hops < self.hops {
+            self.hear_from_upstream(config, from, news, out);
+        }
+        if !asked {
+            self.voice.count_copy(from != self.next_hop);
+        } else if self.hops < news.hops || known.is_newer_than(stamp) {
+            self.answer(config, out);
+        } else if self.watch.doubt > 0 && self.hops == news.hops && self.watch.doubt < MOST_DOUBT {
+            // Its answer would serve this node too.
+            self.watch.doubt += 1;
+            config.wait(ROLE, self.answer_time(), out);
+        }
+    }
+
+    pub(super) fn take_beat(&mut self, config: &Config, from: NodeId, news: &News, out: &mut impl Out) {
+        self.stamp = news.claim.stamp;
+        self.watch.has_other_upstream = false;
+        self.route_through(config, from, news, out);
+        self.renew_lease(config, out);
+    }
+
+    /// While a node nearer the leader holds the claim, giving it up is that node's business. So only
+    /// nodes at the edge of a cut time out, and no wait need grow with the network.
+    #[inline]
+    pub(super) fn hear_from_upstream(
+        &mut self,
+        config: &Config,
+        from: NodeId,
+        news: &News,
+        out: &mut impl Out,
+    ) {
+        self.watch.has_other_upstream |= from != self.next_hop;
+        if news.hops + 1 < self.hops {
+            self.route_through(config, from, news, out);
+        }
+        self.renew_lease(config, out);
+    }
+
+    fn route_through(&mut self, config: &Config, from: NodeId, news: &News, out: &mut impl Out) {
+        self.hops = news.hops + 1;
+        if core::mem::replace(&mut self.next_hop, from) != from {
+            out.status_changed();
+        }
+        if self.is_wary() {
+            self.start_probing(config, out);
+        }
+    }
+
+    #[inline]
+    fn renew_lease(&mut self, config: &Config, out: &mut impl Out) {
+        (self.watch.doubt, self.watch.beats_waited) = (0, 0);
+        let wait = if self.is_watcher() { config.watch } else { config.lease };
+        out.set_timer(ROLE, wait);
+    }
+
+    fn answer_time(&self) -> Frames {
+        if self.is_watcher() { QUICK_ANSWER } else { ANSWER }
+    }
+
+    pub(super) fn ask_or_give_up(&mut self, config: &Config, out: &mut impl Out) {
+        if self.watch.doubt == 0 {
+            // Neighbours' leases end together, and one question will do for all.
+            self.watch.doubt = 1;
+            config.wait(ROLE, [0, self.answer_time()[1]], out);
+        } else if self.doubts_its_link() && self.watch.beats_waited < PATIENT_BEATS {
+            self.watch.beats_waited += 1;
+            // Nodes downstream, who may not be able to ask either, must know that it still waits.
+            out.broadcast(Message::Ask(self.news()));
+            out.set_timer(ROLE, config.beat());
+        } else if self.watch.doubt < MOST_DOUBT {
+            self.watch.doubt += 2;
+            out.broadcast(Message::Ask(self.news()));
+            config.wait(ROLE, self.answer_time(), out);
+        } else {
+            // A watcher vouches for no pulse after its last. Anyone else has waited out the whole beat.
+            let until = if self.is_watcher() { self.stamp } else { self.stamp.end_of_beat() };
+            self.watch.abandoned = Some(self.best.id.into());
+            self.watch.echoed = None;
+            self.bury(config, Grave { of: self.best.id.into(), until }, out);
+        }
+    }
+
+    fn start_probing(&mut self, config: &Config, out: &mut impl Out) {
+        let next_hop = Some(self.next_hop.into());
+        if self.watch.echoed != next_hop {
+            // A neighbour that has failed the test gets one more try at each beat.
+            self.watch.probes_left = if self.watch.deaf == next_hop { 1 } else { PROBES };
+            config.wait(PROBE, FIRST_PROBE, out);
+        }
+    }
+
+    pub(super) fn probe(&mut self, config: &Config, out: &mut impl Out) {
+        let next_hop = Some(self.next_hop.into());
+        if self.role != Role::Follower || self.watch.echoed == next_hop {
+            return;
+        }
+        if self.watch.probes_left == 0 {
+            self.watch.deaf = next_hop;
+        } else {
+            self.watch.probes_left -= 1;
+            out.send(self.next_hop, Message::Probe);
+            config.wait(PROBE, ECHO, out);
+        }
+    }
+}

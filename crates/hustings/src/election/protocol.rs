@@ -1,0 +1,158 @@
+//! From options to a protocol and its settings.
+
+use hustings_core::Micros;
+use hustings_core::protocols::vigil::Refusal;
+use hustings_core::protocols::{
+    Brogo, Dotro, Edition, Flf, Flooding, Lmf, MinFind, Setting, Vigil, brogo, dotro, flooding, lmf, minfind,
+    vigil,
+};
+use hustings_sim::{Outcome, Plan, Simulation, Site, Time, Who};
+
+use super::Algorithm;
+use crate::options::find;
+use crate::{Error, Options};
+
+/// The share of the largest battery that is the dead band of an election by battery.
+const BATTERY_DEAD_BAND: f64 = 0.05;
+
+/// A protocol with its settings.
+#[derive(Debug)]
+pub(super) enum Configured {
+    Vigil(vigil::Config),
+    MinFind(minfind::Config),
+    Dotro(dotro::Config),
+    Brogo(brogo::Config),
+    Flooding(flooding::Config),
+    Flf(flooding::Config),
+    Lmf(lmf::Config),
+}
+
+fn or(wait: Option<Time>, default: Micros) -> Micros {
+    wait.map_or(default, Time::to_micros)
+}
+
+impl Configured {
+    /// Also completes the plan with what depends on the protocol: roots, the dead band and the end.
+    pub(super) fn new(
+        algorithm: Algorithm,
+        site: &Site,
+        plan: &mut Plan,
+        options: &Options,
+    ) -> Result<Self, Error> {
+        let given = &options.values;
+        if algorithm.own_options().contains(&"root") {
+            plan.roots = roots(site, options)?;
+        }
+        if algorithm != Algorithm::Vigil && !plan.ineligible.is_empty() {
+            return Err(options.blame(
+                "ineligible",
+                0,
+                format!("in {algorithm} every node stands; use vigil"),
+            ));
+        }
+        let edition = if given.as_printed { Edition::AsPrinted } else { Edition::Repaired };
+        let setting = Setting { jitter: or(given.jitter, Micros::ZERO), ..plan.setting(edition) };
+        Ok(match algorithm {
+            Algorithm::Vigil => Self::Vigil(configure_vigil(site, plan, options)?),
+            Algorithm::MinFind => Self::MinFind(configure_minfind(&setting, options)?),
+            Algorithm::Dotro => {
+                let defaults = dotro::Config::new(&setting);
+                // Floods start when step 1 ends, so a longer step 1 needs a longer step 2.
+                let wt2 = or(given.wt2, defaults.wt2 + or(given.wt1, Micros::ZERO) * 2);
+                Self::Dotro(dotro::Config { wt1: or(given.wt1, defaults.wt1), wt2, ..defaults })
+            }
+            Algorithm::Brogo => {
+                let depth = site.depth(&plan.roots);
+                let defaults = match given.wt {
+                    Some(wt) => brogo::Config::with_wait(&setting, depth, wt.to_micros()),
+                    None => brogo::Config::new(&setting, depth),
+                };
+                Self::Brogo(brogo::Config { root_wt: or(given.root_wt, defaults.root_wt), ..defaults })
+            }
+            Algorithm::Flooding => Self::Flooding(flooding::Config::new(&setting)),
+            Algorithm::Flf => Self::Flf(flooding::Config::new(&setting)),
+            Algorithm::Lmf => {
+                let defaults = lmf::Config::new(&setting);
+                Self::Lmf(lmf::Config { wt: or(given.wt, defaults.wt), ..defaults })
+            }
+        })
+    }
+
+    pub(super) fn run(&self, simulation: Simulation) -> Result<Outcome, hustings_sim::Error> {
+        match self {
+            Self::Vigil(config) => simulation.run::<Vigil>(config),
+            Self::MinFind(config) => simulation.run::<MinFind>(config),
+            Self::Dotro(config) => simulation.run::<Dotro>(config),
+            Self::Brogo(config) => simulation.run::<Brogo>(config),
+            Self::Flooding(config) => simulation.run::<Flooding>(config),
+            Self::Flf(config) => simulation.run::<Flf>(config),
+            Self::Lmf(config) => simulation.run::<Lmf>(config),
+        }
+    }
+}
+
+fn configure_vigil(site: &Site, plan: &mut Plan, options: &Options) -> Result<vigil::Config, Error> {
+    let given = &options.values;
+    let batteries = plan.batteries.iter().flatten().filter(|_| plan.ballot.follows_battery);
+    let dead_band =
+        given.dead_band.unwrap_or(batteries.fold(0.0, |most, &it| it.max(most)) * BATTERY_DEAD_BAND);
+    let defaults = vigil::Settings::new(plan.radio.frame());
+    let failover = or(given.failover, defaults.failover);
+    let partition = or(given.partition, defaults.partition.max(failover * 6));
+    let config = vigil::Config::new(&vigil::Settings { failover, partition, dead_band, ..defaults })
+        .map_err(|refusal| {
+            options.blame(
+                if matches!(refusal, Refusal::Failover { .. }) { "failover" } else { "partition" },
+                0,
+                refusal,
+            )
+        })?;
+    plan.ballot.dead_band = dead_band;
+    if plan.until.is_none() {
+        let settling = config.settling_time(diameter_bound(site), !site.has_only_sound_links());
+        plan.until = Some(plan.last_fault() + settling.into());
+    }
+    Ok(config)
+}
+
+fn diameter_bound(site: &Site) -> u64 {
+    2 * site.depth(&site.roots(&[]))
+}
+
+fn configure_minfind(setting: &Setting, options: &Options) -> Result<minfind::Config, Error> {
+    let defaults = minfind::Config::new(setting);
+    let tmax = options.values.tmax.filter(|_| !options.overrides("wt", "tmax"));
+    let wt = options.values.wt.filter(|_| !options.overrides("tmax", "wt"));
+    let stop = match (tmax, wt) {
+        (Some(_), Some(_)) => {
+            return Err(options.blame("wt", 0, "MinFind stops at tmax or after wt; give only one"));
+        }
+        (Some(tmax), None) => minfind::Stop::After(tmax.to_micros()),
+        (None, Some(wt)) => minfind::Stop::Silence(wt.to_micros()),
+        (None, None) => defaults.stop,
+    };
+    Ok(minfind::Config { stop, ..defaults })
+}
+
+fn roots(site: &Site, options: &Options) -> Result<Vec<usize>, Error> {
+    let named = nodes_named(site, "root", &options.values.root, options)?;
+    Ok(match options.values.as_printed {
+        false => site.roots(&named),
+        true if named.is_empty() => site.roots(&[])[..1].to_vec(),
+        true => named,
+    })
+}
+
+pub(super) fn nodes_named(
+    site: &Site,
+    option: &str,
+    ids: &[String],
+    options: &Options,
+) -> Result<Vec<usize>, Error> {
+    let node = |(nth, id): (usize, &String)| match find(site.network(), id) {
+        Ok(Who::Node(node)) => Ok(node),
+        Ok(Who::Leader) => Err(options.blame(option, nth, "give a node's id")),
+        Err(cause) => Err(options.blame(option, nth, cause)),
+    };
+    ids.iter().enumerate().map(node).collect()
+}
