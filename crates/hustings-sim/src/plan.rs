@@ -34,7 +34,8 @@ impl Ballot {
         Some(Self { ties: Some(ties), ..Self::least(values) })
     }
 
-    pub(crate) fn score(&self, value: f64) -> Score {
+    /// How `value` ranks in this election.
+    pub fn score(&self, value: f64) -> Score {
         if self.greatest { Score::greatest(value) } else { Score::least(value) }
     }
 

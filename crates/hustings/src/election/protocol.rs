@@ -3,8 +3,8 @@
 use hustings_core::Micros;
 use hustings_core::protocols::vigil::Refusal;
 use hustings_core::protocols::{
-    Brogo, Dotro, Edition, Flf, Flooding, Lmf, MinFind, Setting, Vigil, brogo, dotro, flooding, lmf, minfind,
-    vigil,
+    Brogo, Dotro, Edition, Flf, Flooding, Ftsp, Lmf, MinFind, Setting, Vigil, Wbs, brogo, dotro, flooding,
+    ftsp, lmf, minfind, vigil, wbs,
 };
 use hustings_sim::{Outcome, Plan, Simulation, Site, Time, Who};
 
@@ -22,6 +22,8 @@ pub(super) enum Configured {
     MinFind(minfind::Config),
     Dotro(dotro::Config),
     Brogo(brogo::Config),
+    Ftsp(ftsp::Config),
+    Wbs(wbs::Config),
     Flooding(flooding::Config),
     Flf(flooding::Config),
     Lmf(lmf::Config),
@@ -69,6 +71,12 @@ impl Configured {
                 };
                 Self::Brogo(brogo::Config { root_wt: or(given.root_wt, defaults.root_wt), ..defaults })
             }
+            Algorithm::Ftsp => Self::Ftsp(configure_ftsp(site, plan, options)?),
+            Algorithm::Wbs => {
+                let scores = plan.ballot.values.iter().map(|&value| plan.ballot.score(value));
+                let defaults = wbs::Config::new(scores, setting.hop * diameter_bound(site));
+                Self::Wbs(wbs::Config { span: or(given.span, defaults.span), ..defaults })
+            }
             Algorithm::Flooding => Self::Flooding(flooding::Config::new(&setting)),
             Algorithm::Flf => Self::Flf(flooding::Config::new(&setting)),
             Algorithm::Lmf => {
@@ -84,6 +92,8 @@ impl Configured {
             Self::MinFind(config) => simulation.run::<MinFind>(config),
             Self::Dotro(config) => simulation.run::<Dotro>(config),
             Self::Brogo(config) => simulation.run::<Brogo>(config),
+            Self::Ftsp(config) => simulation.run::<Ftsp>(config),
+            Self::Wbs(config) => simulation.run::<Wbs>(config),
             Self::Flooding(config) => simulation.run::<Flooding>(config),
             Self::Flf(config) => simulation.run::<Flf>(config),
             Self::Lmf(config) => simulation.run::<Lmf>(config),
@@ -111,6 +121,19 @@ fn configure_vigil(site: &Site, plan: &mut Plan, options: &Options) -> Result<vi
     if plan.until.is_none() {
         let settling = config.settling_time(diameter_bound(site), !site.has_only_sound_links());
         plan.until = Some(plan.last_fault() + settling.into());
+    }
+    Ok(config)
+}
+
+fn configure_ftsp(site: &Site, plan: &mut Plan, options: &Options) -> Result<ftsp::Config, Error> {
+    let frame = plan.radio.frame();
+    let config = ftsp::Config { period: or(options.values.period, ftsp::Config::new(frame).period) };
+    if config.period < frame {
+        let cause = format!("this radio cannot send so often; allow at least {}", Time::from(frame));
+        return Err(options.blame("period", 0, cause));
+    }
+    if plan.until.is_none() {
+        plan.until = Some(plan.last_fault() + config.settling_time(diameter_bound(site)).into());
     }
     Ok(config)
 }

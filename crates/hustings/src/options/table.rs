@@ -72,7 +72,7 @@ options! {
         seed: Option<u64> = Value("N", whole(0, u64::MAX));
     }
     "Election" {
-        /// vigil, minfind, dotro or brogo; or a building block: flooding, flf or lmf [default: vigil]
+        /// vigil, minfind, dotro, brogo, ftsp or wbs; or a building block: flooding, flf or lmf [default: vigil]
         algorithm: Option<Algorithm> = Value("NAME", named(Algorithm::ALL));
         /// Run the papers' pseudo-code without our repairs
         as_printed: bool = Flag("", flag);
@@ -152,6 +152,12 @@ options! {
         root_wt: Option<Time> = Value("TIME", parsed);
         /// Reference node of BROGO, FLF and Flooding. Repeatable [default: the centre of each component]
         root: Vec<String> = Repeated("ID", text);
+    }
+    "FTSP and WBS" {
+        /// The time between a node's FTSP beacons [default: 10s; lpl: 320s]
+        period: Option<Time> = Value("TIME", parsed);
+        /// How long the worst value waits in WBS [default: a flood's time to cross the network, for each node]
+        span: Option<Time> = Value("TIME", parsed);
     }
     "Reading a file (a column is a name, or a number from 1)" {
         /// The column of ids

@@ -6,6 +6,7 @@ mod energy;
 mod events;
 mod interface;
 mod outputs;
+mod rivals;
 mod sandbox;
 mod scenarios;
 mod traces;
