@@ -1,4 +1,4 @@
-"""The command line that both benchmarks share."""
+"""The command line that the benchmarks share."""
 
 import argparse
 import os
@@ -12,7 +12,7 @@ from measure import Failure
 from report import Table, machine
 
 EPILOG = """\
-Needs Linux, Rust, g++ and ns-3 3.37 (Debian's libns3-dev). Files are kept under target/bench.
+Needs Linux, Rust and g++; ns-3's runs need ns-3 3.37 (Debian's libns3-dev). Files are kept under target/bench.
 Exit status: 0 done; 1 a target was missed; 2 a program failed, or counts that must agree did not.
 """
 
@@ -23,6 +23,7 @@ class Options:
     hustings: Path | None
     quick: bool
     peers_only: bool = False
+    seeds: int | None = None
 
 
 Cases = Mapping[str, Callable[[Options], Iterable[Table]]]
