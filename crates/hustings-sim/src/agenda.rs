@@ -24,6 +24,8 @@ const LEVELS: usize = u64::BITS.div_ceil(DIGIT_BITS) as usize;
 /// A larger bucket gives its memory back once it is emptied.
 const KEPT_CAPACITY: usize = 1 << 12;
 
+const NO_LAST: (u64, usize) = (u64::MAX, 0);
+
 /// A radix heap. An event waits in the bucket named by the highest digit in which its key (time, then
 /// phase) differs from the present's. Buckets only ever append, which keeps equal keys in sequence and
 /// memory access sequential; events that share an instant move as one block.
@@ -34,6 +36,8 @@ pub(crate) struct Agenda<E> {
     taken: usize,
     buckets: Box<[Bucket<E>; LEVELS * DIGITS]>,
     occupied: [u64; LEVELS],
+    /// The key last filed in a bucket since the clock moved, and that bucket. The next is often the same.
+    last: (u64, usize),
 }
 
 struct Bucket<E> {
@@ -45,7 +49,15 @@ struct Bucket<E> {
 impl<E: Copy> Agenda<E> {
     pub(crate) fn new() -> Self {
         let buckets = Box::new([const { Bucket { least: u64::MAX, greatest: 0, events: Vec::new() } }; _]);
-        Self { key: 0, now: Time::ZERO, due: Vec::new(), taken: 0, buckets, occupied: [0; LEVELS] }
+        Self {
+            key: 0,
+            now: Time::ZERO,
+            due: Vec::new(),
+            taken: 0,
+            buckets,
+            occupied: [0; LEVELS],
+            last: NO_LAST,
+        }
     }
 
     #[inline(always)]
@@ -57,7 +69,11 @@ impl<E: Copy> Agenda<E> {
     #[inline(always)]
     pub(crate) fn push(&mut self, time: Time, phase: Phase, event: E) {
         let time = time.min(Time::LIMIT + Time(1));
-        self.file((time.0 << PHASE_BITS | phase as u64).max(self.key), event);
+        let key = time.0 << PHASE_BITS | phase as u64;
+        match self.buckets.get_mut(self.last.1) {
+            Some(bucket) if key == self.last.0 => bucket.events.push((key, event)),
+            _ => self.file(key.max(self.key), event),
+        }
     }
 
     #[inline(always)]
@@ -66,7 +82,8 @@ impl<E: Copy> Agenda<E> {
         let level = bit / DIGIT_BITS;
         let digit = (key >> (level * DIGIT_BITS)) as usize % DIGITS;
         self.occupied[level as usize] |= 1 << digit;
-        let bucket = &mut self.buckets[level as usize * DIGITS + digit];
+        self.last = (key, level as usize * DIGITS + digit);
+        let bucket = &mut self.buckets[self.last.1];
         bucket.least = bucket.least.min(key);
         bucket.greatest = bucket.greatest.max(key);
         bucket.events.push((key, event));
@@ -98,7 +115,7 @@ impl<E: Copy> Agenda<E> {
         self.key = mem::replace(&mut bucket.least, u64::MAX);
         self.now = Time(self.key >> PHASE_BITS);
         self.due.clear();
-        self.taken = 0;
+        (self.taken, self.last) = (0, NO_LAST);
         let mut events = mem::take(&mut bucket.events);
         if mem::take(&mut bucket.greatest) == self.key {
             mem::swap(&mut self.due, &mut events);

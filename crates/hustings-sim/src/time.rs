@@ -45,6 +45,12 @@ impl Time {
         Self(libm::round(seconds * Self::SECOND.0 as f64) as u64)
     }
 
+    /// `span` after this instant of a run, or some time past [`Time::LIMIT`].
+    #[inline(always)]
+    pub(crate) fn after(self, span: Micros) -> Self {
+        Self(self.0 + span.0.min(Self::LIMIT.to_micros().0 + 1) * PER_MICRO)
+    }
+
     /// In seconds.
     pub fn seconds(self) -> f64 {
         self.0 as f64 / Self::SECOND.0 as f64

@@ -45,7 +45,7 @@ pub struct Report {
     pub receptions: u64,
     /// Acknowledgements put on the air.
     pub acknowledgements: u64,
-    /// The mean MAC payload of the transmissions.
+    /// The mean MAC payload of the transmissions; none on the ideal radio.
     pub payload_bytes: Option<f64>,
     /// Frames that did not arrive, by cause.
     #[serde(serialize_with = "as_map")]
@@ -131,7 +131,7 @@ impl Report {
             transmissions: tally.transmissions,
             receptions: tally.receptions,
             acknowledgements: tally.acknowledgements,
-            payload_bytes: (tally.transmissions > 0)
+            payload_bytes: (tally.payload_bytes > 0)
                 .then(|| tally.payload_bytes as f64 / tally.transmissions as f64),
             drops: Cause::ALL.iter().map(|&(cause, name)| (name, tally.dropped(cause))).collect(),
             agreed_s: verdict.agreement.map(|it| it.time.seconds()),

@@ -61,7 +61,16 @@ pub struct Dotro {
 }
 
 impl Dotro {
-    #[inline]
+    /// Lines 25 to 29.
+    #[inline(always)]
+    fn relay_if_better(&mut self, x: Key, out: &mut impl Effects<Message>) {
+        if x < self.x_min {
+            self.leader = false;
+            self.flood(x, out);
+        }
+    }
+
+    #[inline(always)]
     fn flood(&mut self, x: Key, out: &mut impl Effects<Message>) {
         self.x_min = x;
         self.flooded = true;
@@ -84,24 +93,22 @@ impl Protocol for Dotro {
 
     #[inline]
     fn on_message(&mut self, config: &Config, _: NodeId, rx: &Message, out: &mut impl Effects<Message>) {
-        if self.step == Step::Stopped {
-            return;
-        }
-        let in_step_2 = self.step == Step::Flooding;
-        if in_step_2 || rx.flood {
-            // Lines 25 to 29.
-            if rx.x < self.x_min {
-                self.leader = false;
-                self.flood(rx.x, out);
+        match self.step {
+            Step::Flooding => {
+                out.set_timer(SILENCE, config.wt2);
+                self.relay_if_better(rx.x, out);
             }
-        } else if self.leader && rx.x < self.x_min {
+            // If floods prolonged step 1, the best node could start its own after others had stopped.
+            Step::LocalMinima if rx.flood => self.relay_if_better(rx.x, out),
             // Lines 15 to 17.
-            self.leader = false;
-            out.status_changed();
-        }
-        // If floods prolonged step 1, the best node could start its own after others had stopped.
-        if in_step_2 || !rx.flood {
-            out.set_timer(SILENCE, if in_step_2 { config.wt2 } else { config.wt1 });
+            Step::LocalMinima => {
+                out.set_timer(SILENCE, config.wt1);
+                if self.leader & (rx.x < self.x_min) {
+                    self.leader = false;
+                    out.status_changed();
+                }
+            }
+            Step::Stopped => {}
         }
     }
 

@@ -35,12 +35,19 @@ impl Config {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum State {
+    Reading,
+    ReadingUntilSilence,
+    Stopped,
+}
+
 /// A node that runs MinFind.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MinFind {
     x_min: Key,
     leader: bool,
-    stopped: bool,
+    state: State,
     edition: Edition,
 }
 
@@ -52,19 +59,22 @@ impl Protocol for MinFind {
     fn start(config: &Config, me: &Identity, out: &mut impl Effects<Key>) -> Self {
         let x_min = config.edition.key(me);
         open(config.jitter, OPEN, x_min, out);
-        let (Stop::After(wait) | Stop::Silence(wait)) = config.stop;
+        let (state, wait) = match config.stop {
+            Stop::After(tmax) => (State::Reading, tmax),
+            Stop::Silence(wt) => (State::ReadingUntilSilence, wt),
+        };
         out.set_timer(STOP, wait);
-        Self { x_min, leader: true, stopped: false, edition: config.edition }
+        Self { x_min, leader: true, state, edition: config.edition }
     }
 
     #[inline]
     fn on_message(&mut self, config: &Config, _from: NodeId, x: &Key, out: &mut impl Effects<Key>) {
-        if self.stopped {
-            return;
-        }
-        if let Stop::Silence(wt) = config.stop {
+        if self.state != State::Reading {
             cold_path();
-            out.set_timer(STOP, wt);
+            match (self.state, config.stop) {
+                (State::ReadingUntilSilence, Stop::Silence(wt)) => out.set_timer(STOP, wt),
+                _ => return,
+            }
         }
         if *x < self.x_min {
             self.leader = false;
@@ -76,7 +86,7 @@ impl Protocol for MinFind {
 
     fn on_timer(&mut self, _config: &Config, timer: Timer, out: &mut impl Effects<Key>) {
         if timer == STOP {
-            self.stopped = true;
+            self.state = State::Stopped;
             out.cancel_timer(OPEN);
         } else {
             out.broadcast(self.x_min);

@@ -13,7 +13,6 @@ use hustings_core::{Goal, Score, Status};
 use self::reach::Reach;
 use self::standings::Standings;
 use self::timeline::{State, Timeline};
-use crate::engine::prefetch;
 use crate::links::{DEPENDABLE_DELIVERY, NOBODY, Slot, Topology};
 use crate::{Agreement, Plan, Site, Verdict};
 
@@ -137,11 +136,6 @@ impl<'a> Checker<'a> {
     pub(crate) fn notice(&mut self, slot: Slot, status: &Status) {
         self.refile(slot, Some(status));
         self.news |= !self.judges_an_election();
-    }
-
-    #[inline(always)]
-    pub(crate) fn prefetch(&self, slot: Slot) {
-        prefetch(&self.entries, slot as usize);
     }
 
     /// If so, the checker need not be told of this status.

@@ -150,13 +150,15 @@ impl Reach {
         while let Some(&parent) = touched.get(done) {
             done += 1;
             let depth = self.supports[parent as usize].depth + 1;
-            net.hearers(parent, self.delivery).for_each(|hearer| {
-                if standings.beats(best, self.best[hearer as usize]) {
+            let row = net.row(parent);
+            for (place, &hearer) in row.targets.iter().enumerate() {
+                let old = self.best[hearer as usize];
+                if old != best && net.passes(parent, place, self.delivery) && standings.beats(best, old) {
                     (self.best[hearer as usize], self.supports[hearer as usize]) =
                         (best, Support { parent, depth });
                     touched.push(hearer);
                 }
-            });
+            }
         }
     }
 }

@@ -52,7 +52,7 @@ impl<M: Clone + Serialize> Effects<M> for Context<'_, '_, M> {
         let medium = &mut self.io.medium;
         let delay =
             if earliest < latest { medium.random.random_range(earliest.0..=latest.0) } else { earliest.0 };
-        self.io.timers.set(self.slot, timer, self.now + Time::micros(delay), &mut medium.agenda);
+        self.io.timers.set(self.slot, timer, self.now.after(Micros(delay)), &mut medium.agenda);
     }
 
     #[inline(always)]

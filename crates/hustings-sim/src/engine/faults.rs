@@ -3,8 +3,8 @@
 use hustings_core::{Identity, Key, Position, Protocol, Score};
 use rand::RngExt;
 
-use super::Engine;
 use super::context::Context;
+use super::{Engine, prefetch};
 use crate::links::{Barrier, Slot};
 use crate::{Cause, Cut, Fault, Record, Who};
 
@@ -74,7 +74,11 @@ impl<P: Protocol> Engine<'_, '_, P> {
             self.io.radios.after_new_condition(slot, None, &self.topology, &mut self.io.medium);
             self.io.medium.meter.switched(slot, true, now);
         }
-        for &slot in slots {
+        for (place, &slot) in slots.iter().enumerate() {
+            if let Some(&soon) = slots.get(place + 8) {
+                self.prefetch_node(soon);
+                prefetch(self.plan.ballot.ties.as_deref().unwrap_or_default(), self.site.node(soon));
+            }
             let me = self.identity(slot);
             if self.io.medium.is_observed() {
                 self.io.medium.record(&Record::Power { node: self.site.node(slot), on: true });
@@ -93,6 +97,7 @@ impl<P: Protocol> Engine<'_, '_, P> {
         }
     }
 
+    #[inline(always)]
     fn identity(&mut self, slot: Slot) -> Identity {
         let (ballot, index) = (&self.plan.ballot, slot as usize);
         let tie = Score::least(ballot.tie(self.site.node(slot)));
@@ -126,9 +131,9 @@ impl<P: Protocol> Engine<'_, '_, P> {
         }
         self.checker.excuse();
         self.topology.set_power(slot, false);
-        let in_hand = io.outbox.head(slot).map(|(_, frame)| frame);
+        let in_hand = io.outbox.has_frames(slot).then(|| io.outbox.frame(slot));
         let mut unsent = io.radios.after_new_condition(slot, in_hand, &self.topology, &mut io.medium);
-        while io.outbox.head(slot).is_some() {
+        while io.outbox.has_frames(slot) {
             io.outbox.pop(slot);
             if std::mem::replace(&mut unsent, true) {
                 io.medium.unsent(slot, Cause::SenderOff);

@@ -1,22 +1,22 @@
 //! A frame's way through the radio to its receivers' handlers.
 
-use hustings_core::{NodeId, Protocol};
+use hustings_core::Protocol;
 
 use super::context::{Context, Io};
-use super::{Engine, announce, prefetch};
+use super::{Engine, announce};
 use crate::Record;
 use crate::check::Checker;
 use crate::links::{Slot, Topology};
 use crate::radio::{Heard, Step};
 
 /// Far enough ahead in the agenda to cover a patch of nodes, which are each other's receivers too.
-const FAR: usize = 512;
+const FAR: usize = 128;
 
 impl<P: Protocol> Engine<'_, '_, P> {
     #[inline(always)]
     pub(super) fn step_radio(&mut self, sender: Slot, step: Step) {
         self.prefetch_coming_frames();
-        let frame = self.io.outbox.head(sender).map(|(_, frame)| frame).unwrap_or_default();
+        let frame = self.io.outbox.frame(sender);
         let progress = self.io.radios.step(sender, step, frame, &self.topology, &mut self.io.medium);
         if progress.went_on_air {
             self.io.count_transmission(sender, frame);
@@ -24,8 +24,7 @@ impl<P: Protocol> Engine<'_, '_, P> {
         if progress.heard != Heard::Nobody {
             self.deliver(sender, progress.heard);
         }
-        if progress.finished {
-            self.io.outbox.pop(sender);
+        if progress.finished && self.io.outbox.pop(sender) {
             self.io.start_radio(sender, &self.topology);
         }
     }
@@ -34,17 +33,21 @@ impl<P: Protocol> Engine<'_, '_, P> {
     #[inline(always)]
     fn prefetch_coming_frames(&self) {
         let agenda = &self.io.medium.agenda;
-        if let Some((far, near)) = agenda.ahead(FAR).or(agenda.ahead(4)).zip(agenda.ahead(4)) {
-            self.io.outbox.prefetch(far.slot, near.slot);
-            prefetch(&self.nodes, far.slot as usize);
-            self.checker.prefetch(far.slot);
-            self.topology.prefetch(far.slot, near.slot);
+        let Some(near) = agenda.ahead(4) else { return };
+        self.io.outbox.prefetch_waiting(near.slot);
+        self.topology.prefetch_row(near.slot);
+        if let Some(soon) = agenda.ahead(10) {
+            self.io.outbox.prefetch_queue(soon.slot);
+            self.topology.prefetch_span(soon.slot);
+        }
+        if let Some(far) = agenda.ahead(FAR) {
+            self.prefetch_node(far.slot);
         }
     }
 
     #[inline(always)]
     fn deliver(&mut self, sender: Slot, heard: Heard) {
-        let Some(message) = self.io.outbox.head(sender).map(|(message, _)| message.clone()) else { return };
+        let Some(message) = self.io.outbox.message(sender).cloned() else { return };
         let listed = std::mem::take(&mut self.io.medium.heard);
         let receivers = if heard == Heard::WholeRow { self.topology.row(sender).targets } else { &listed };
         self.io.medium.tally.receptions += receivers.len() as u64;
@@ -58,7 +61,7 @@ impl<P: Protocol> Engine<'_, '_, P> {
                     .record(&Record::Heard { node: self.site.node(receiver), from: self.site.node(sender) });
             }
         }
-        let heard = (receivers, self.io.outbox.id(sender), message);
+        let heard = (receivers, sender, message);
         hand_over(&mut self.nodes, heard, self.config, &mut self.io, &self.topology, &mut self.checker);
         self.io.medium.heard = listed;
     }
@@ -68,13 +71,13 @@ impl<P: Protocol> Engine<'_, '_, P> {
 #[inline(never)]
 fn hand_over<'a, P: Protocol>(
     nodes: &mut [Option<P>],
-    (receivers, from, message): (&[Slot], NodeId, P::Message),
+    (receivers, sender, message): (&[Slot], Slot, P::Message),
     config: &P::Config,
     io: &mut Io<'a, P::Message>,
     topology: &Topology<'a>,
     checker: &mut Checker,
 ) {
-    let now = io.medium.now();
+    let (from, now) = (io.medium.site.ids[sender as usize], io.medium.now());
     for &slot in receivers {
         let Some(Some(node)) = nodes.get_mut(slot as usize) else {
             unreachable!("radios deliver only to live nodes")

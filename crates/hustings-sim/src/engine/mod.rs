@@ -23,7 +23,9 @@ use crate::check::Checker;
 use crate::energy::Meter;
 use crate::links::{Slot, Topology};
 use crate::radio::{Medium, Radios, Step};
-use crate::{Agreement, Error, Fault, Observer, Outcome, Plan, Record, Site, Stream, Tally, Time};
+use crate::{
+    Agreement, EnergyModel, Error, Fault, Observer, Outcome, Plan, Radio, Record, Site, Stream, Tally, Time,
+};
 
 /// How many events pass between calls of the progress callback.
 const PROGRESS_PERIOD: u32 = 1 << 14;
@@ -123,24 +125,22 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
             heard: Vec::new(),
             deaths: Vec::new(),
         };
+        // On the ideal radio a frame's size changes nothing, unless it is priced or traced.
+        let sized = plan.radio != Radio::Ideal
+            || matches!(plan.energy, EnergyModel::PerByte { .. })
+            || medium.is_observed();
+        let fixed_payload = if sized { plan.payload } else { Some(0) };
         let topology = Topology::new(site);
         let radios = Radios::new(plan.radio, &topology, &mut medium);
         let mut roots = vec![false; site.len()];
         plan.roots.iter().for_each(|&node| roots[site.slot_of[node] as usize] = true);
-        let (outbox, timers) = (Outbox::new(&site.ids, plan.queue), Timers::new(site.len(), P::TIMERS));
+        let (outbox, timers) = (Outbox::new(site.len(), plan.queue), Timers::new(site.len(), P::TIMERS));
         Self {
             site,
             plan,
             config,
             nodes: site.slots().map(|_| None).collect(),
-            io: Io {
-                medium,
-                outbox,
-                timers,
-                radios,
-                fixed_payload: plan.payload,
-                counts: vec![[0; 2]; accounts],
-            },
+            io: Io { medium, outbox, timers, radios, fixed_payload, counts: vec![[0; 2]; accounts] },
             topology,
             checker: Checker::new(site, plan, P::goal(config)),
             values: site.slots().map(|slot| plan.ballot.values[site.node(slot)]).collect(),
@@ -213,6 +213,9 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
             Happening::Radio(step) if life == self.io.medium.life(slot) => self.step_radio(slot, step),
             Happening::Radio(_) => {}
             Happening::Timer(timer) => {
+                if let Some(soon) = self.io.medium.agenda.ahead(8) {
+                    self.prefetch_node(soon.slot);
+                }
                 if self.io.timers.expires(slot, timer, &mut self.io.medium.agenda) {
                     self.call(slot, |node, config, out| node.on_timer(config, timer, out));
                 }
@@ -232,6 +235,13 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
         if !self.batteries.is_empty() {
             self.review_overdrawn_batteries();
         }
+    }
+
+    #[inline(always)]
+    fn prefetch_node(&self, slot: Slot) {
+        prefetch(&self.nodes, slot as usize);
+        self.io.outbox.prefetch_queue(slot);
+        self.io.timers.prefetch(slot);
     }
 
     fn is_busy(&self) -> bool {

@@ -11,7 +11,7 @@ use crate::radio::Frame;
 
 const END: u32 = u32::MAX;
 
-// The alignments keep a small entry within one cache line.
+// The alignment keeps a small entry within one cache line.
 #[repr(align(32))]
 struct Waiting<M> {
     message: M,
@@ -19,20 +19,26 @@ struct Waiting<M> {
     next: u32,
 }
 
-#[repr(align(32))]
-struct Queue<M> {
-    in_hand: Option<M>,
-    to: Slot,
-    payload: u16,
-    id: NodeId,
-    aired: bool,
+/// Kept apart from the frames: a node that sends must wait to read this, but only writes those.
+#[derive(Clone, Copy, Default)]
+struct Queue {
+    /// The frame in hand counts.
+    len: u32,
     first: u32,
     last: u32,
-    len: u32,
+}
+
+struct Hand<M> {
+    /// Stale while the queue is empty.
+    message: Option<M>,
+    to: Slot,
+    payload: u16,
+    aired: bool,
 }
 
 pub(super) struct Outbox<M> {
-    queues: Vec<Queue<M>>,
+    queues: Vec<Queue>,
+    hands: Vec<Hand<M>>,
     pool: Vec<Waiting<M>>,
     free: u32,
     limit: u32,
@@ -40,10 +46,16 @@ pub(super) struct Outbox<M> {
 }
 
 impl<M: Clone + Serialize> Outbox<M> {
-    pub(super) fn new(ids: &[NodeId], limit: u32) -> Self {
-        let idle =
-            |&id| Queue { in_hand: None, to: 0, payload: 0, id, aired: false, first: 0, last: 0, len: 0 };
-        Self { queues: ids.iter().map(idle).collect(), pool: Vec::new(), free: END, limit, busy_queues: 0 }
+    pub(super) fn new(nodes: usize, limit: u32) -> Self {
+        let hands = (0..nodes).map(|_| Hand { message: None, to: 0, payload: 0, aired: false }).collect();
+        Self {
+            queues: vec![Queue::default(); nodes],
+            hands,
+            pool: Vec::new(),
+            free: END,
+            limit,
+            busy_queues: 0,
+        }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -59,7 +71,8 @@ impl<M: Clone + Serialize> Outbox<M> {
         }
         queue.len += 1;
         if queue.len == 1 {
-            (queue.in_hand, queue.to) = (Some(message), to);
+            let hand = &mut self.hands[sender as usize];
+            (hand.message, hand.to) = (Some(message), to);
             self.busy_queues += 1;
             return Some(1);
         }
@@ -79,55 +92,67 @@ impl<M: Clone + Serialize> Outbox<M> {
     }
 
     #[inline(always)]
-    pub(super) fn head(&self, sender: Slot) -> Option<(&M, Frame)> {
-        let queue = &self.queues[sender as usize];
-        Some((queue.in_hand.as_ref()?, Frame { to: queue.to, payload: queue.payload.into() }))
+    pub(super) fn has_frames(&self, sender: Slot) -> bool {
+        self.queues[sender as usize].len > 0
     }
 
-    /// A copy of the site's, on a cache line that is needed anyway.
+    /// The message in hand or, if there is none, the last.
     #[inline(always)]
-    pub(super) fn id(&self, sender: Slot) -> NodeId {
-        self.queues[sender as usize].id
+    pub(super) fn message(&self, sender: Slot) -> Option<&M> {
+        self.hands[sender as usize].message.as_ref()
     }
 
-    /// Works out the size of the head, which is `fixed` if that is given.
+    /// The frame in hand or, if there is none, the last.
     #[inline(always)]
-    pub(super) fn frame_head(&mut self, sender: Slot, fixed: Option<u32>) -> Option<Frame> {
-        let queue = &mut self.queues[sender as usize];
-        let message = queue.in_hand.as_ref()?;
-        let encoded = || wire::encoded_len(message).saturating_add(wire::envelope_len(queue.id));
-        queue.payload = fixed.map_or_else(encoded, |fixed| fixed as usize).min(u16::MAX.into()) as u16;
-        Some(Frame { to: queue.to, payload: queue.payload.into() })
+    pub(super) fn frame(&self, sender: Slot) -> Frame {
+        let hand = &self.hands[sender as usize];
+        Frame { to: hand.to, payload: hand.payload.into() }
     }
 
-    /// Notes that the head has been on the air, and says whether it had been before.
+    /// Works out the size of the frame in hand, unless that is `fixed`.
+    #[inline(always)]
+    pub(super) fn measure(&mut self, sender: Slot, ids: &[NodeId], fixed: Option<u32>) -> Frame {
+        let hand = &mut self.hands[sender as usize];
+        let encoded = || {
+            let envelope = wire::envelope_len(ids[sender as usize]);
+            hand.message.as_ref().map_or(0, wire::encoded_len).saturating_add(envelope)
+        };
+        hand.payload = fixed.map_or_else(encoded, |fixed| fixed as usize).min(u16::MAX.into()) as u16;
+        self.frame(sender)
+    }
+
+    /// Notes that the frame in hand has been on the air, and says whether it had been before.
     pub(super) fn mark_aired(&mut self, sender: Slot) -> bool {
-        std::mem::replace(&mut self.queues[sender as usize].aired, true)
+        std::mem::replace(&mut self.hands[sender as usize].aired, true)
     }
 
-    /// Removes the head, which must exist.
+    /// Removes the frame in hand, which must exist. Returns whether another takes its place.
     #[inline(always)]
-    pub(super) fn pop(&mut self, sender: Slot) {
-        let queue = &mut self.queues[sender as usize];
+    pub(super) fn pop(&mut self, sender: Slot) -> bool {
+        let (queue, hand) = (&mut self.queues[sender as usize], &mut self.hands[sender as usize]);
         queue.len -= 1;
-        queue.aired = false;
-        if let Some(in_hand) = queue.in_hand.as_mut().filter(|_| queue.len > 0) {
-            let waiting = &mut self.pool[queue.first as usize];
-            in_hand.clone_from(&waiting.message);
-            (queue.to, queue.first, waiting.next, self.free) =
-                (waiting.to, waiting.next, self.free, queue.first);
-        } else {
-            queue.in_hand = None;
+        hand.aired = false;
+        let Some(message) = hand.message.as_mut().filter(|_| queue.len > 0) else {
             self.busy_queues -= 1;
-        }
+            return false;
+        };
+        let waiting = &mut self.pool[queue.first as usize];
+        message.clone_from(&waiting.message);
+        (hand.to, queue.first, waiting.next, self.free) = (waiting.to, waiting.next, self.free, queue.first);
+        true
     }
 
-    /// `near` was the `far` of an earlier call.
     #[inline(always)]
-    pub(super) fn prefetch(&self, far: Slot, near: Slot) {
-        prefetch(&self.queues, far as usize);
-        if let Some(queue) = self.queues.get(near as usize) {
+    pub(super) fn prefetch_queue(&self, sender: Slot) {
+        prefetch(&self.queues, sender as usize);
+        prefetch(&self.hands, sender as usize);
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch_waiting(&self, sender: Slot) {
+        if let Some(queue) = self.queues.get(sender as usize) {
             prefetch(&self.pool, queue.first as usize);
+            prefetch(&self.pool, queue.last as usize);
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use hustings_core::Timer;
 
-use super::{Event, Happening};
+use super::{Event, Happening, prefetch};
 use crate::Time;
 use crate::agenda::{Agenda, Phase};
 use crate::links::Slot;
@@ -61,6 +61,11 @@ impl Timers {
     pub(super) fn cancel(&mut self, slot: Slot, timer: Timer) {
         let was_running = std::mem::replace(&mut self.setting(slot, timer).filed, Time::NEVER) != Time::NEVER;
         self.running -= usize::from(was_running);
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, slot: Slot) {
+        prefetch(&self.settings, slot as usize);
     }
 
     pub(super) fn cancel_all(&mut self, slot: Slot) {

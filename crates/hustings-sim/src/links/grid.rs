@@ -1,6 +1,5 @@
 //! Finding the nodes within a radius. Only cells that hold a node take memory, so an outlier costs nothing.
 
-use std::collections::BTreeMap;
 use std::ops::{ControlFlow, Range};
 
 use rustc_hash::FxHashMap;
@@ -54,18 +53,20 @@ impl Grid {
         Self { radius, cells, node_of, points }
     }
 
-    /// The slots in id order within square patches, so that simultaneous frames are worked through
-    /// in the cache. The patches go by their least ids, so that no direction is favoured.
+    /// The slots in id order within small square patches, so that simultaneous frames are worked through
+    /// in the cache. The patches follow a Hilbert curve, which favours no direction.
     pub(super) fn patch_order(&self) -> Vec<Slot> {
-        const WITHIN_PATCH: Cell = 7 * (X + Y + Z) as Cell;
-        let mut patches = BTreeMap::<Cell, Vec<u64>>::new();
-        for pair in self.cells.windows(2) {
-            patches.entry(pair[0].0 | WITHIN_PATCH).or_default().extend(self.by_id(pair[0].1..pair[1].1));
+        let patch = |cell: Cell| fast_hilbert::xy2h((cell as u32) >> 2, ((cell >> 32) as u32) >> 2, 30);
+        let mut cells: Vec<_> =
+            self.cells.windows(2).map(|pair| (patch(pair[0].0), pair[0].1..pair[1].1)).collect();
+        cells.sort_unstable_by_key(|&(patch, _)| patch);
+        let (mut order, mut keys) = (Vec::with_capacity(self.points.len()), Vec::new());
+        for patch in cells.chunk_by(|a, b| a.0 == b.0) {
+            patch.iter().for_each(|(_, slots)| keys.extend(self.by_id(slots.clone())));
+            keys.sort_unstable();
+            order.extend(keys.drain(..).map(|key| key as Slot));
         }
-        let mut patches: Vec<Vec<u64>> = patches.into_values().collect();
-        patches.iter_mut().for_each(|patch| patch.sort_unstable());
-        patches.sort_unstable();
-        patches.into_iter().flatten().map(|key| key as Slot).collect()
+        order
     }
 
     /// Keys that sort in id order, and whose low halves are the slots.
@@ -111,20 +112,29 @@ impl Grid {
         &self,
         mut visit: impl FnMut(Slot, &[Slot]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let (mut keys, mut near, mut row) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut keys, mut row, mut squares) = (Vec::new(), Vec::new(), Vec::new());
+        let mut axes: [Vec<f64>; 3] = Default::default();
         let limit = self.radius * self.radius;
         self.each_cell(|own, around| {
             keys.clear();
             around.iter().for_each(|run| keys.extend(self.by_id(run.clone())));
             keys.sort_unstable();
-            near.clear();
-            near.extend(keys.iter().map(|&key| (key as Slot, self.points[key as Slot as usize])));
-            row.resize(near.len(), 0);
+            for (axis, along) in axes.iter_mut().enumerate() {
+                along.clear();
+                along.extend(keys.iter().map(|&key| self.points[key as Slot as usize][axis]));
+            }
+            row.resize(keys.len(), 0);
             own.into_iter().try_for_each(|slot| {
-                let (here, mut degree) = (self.points[slot as usize], 0);
-                for &(other, there) in &near {
-                    row[degree] = other;
-                    degree += usize::from((distance_squared(here, there) <= limit) & (other != slot));
+                // Two loops, so that the first can be vectorised.
+                let (here, [xs, ys, zs]) = (self.points[slot as usize], &axes);
+                squares.clear();
+                squares.extend(
+                    xs.iter().zip(ys).zip(zs).map(|((&x, &y), &z)| distance_squared(here, [x, y, z])),
+                );
+                let mut degree = 0;
+                for (&key, &square) in keys.iter().zip(&squares) {
+                    row[degree] = key as Slot;
+                    degree += usize::from((square <= limit) & (key as Slot != slot));
                 }
                 visit(slot, &row[..degree])
             })

@@ -9,8 +9,6 @@ pub use model::{LinkModel, Propagation};
 pub use site::Site;
 pub(crate) use topology::{Barrier, Condition, Topology};
 
-use crate::engine::prefetch;
-
 /// A node's place in the simulator's arrays. Nodes that are near each other get slots that are too.
 pub(crate) type Slot = u32;
 
@@ -91,15 +89,6 @@ impl Links {
         let [start, end] = self.spans[sender as usize].map(|offset| offset as usize);
         let qualities = self.qualities.as_ref().map_or(&[][..], |all| &all[start..end]);
         Row { targets: &self.targets[start..end], qualities }
-    }
-
-    /// `near` was the `far` of an earlier call.
-    #[inline]
-    fn prefetch(&self, far: Slot, near: Slot) {
-        prefetch(&self.spans, far as usize);
-        if let Some(&[start, _]) = self.spans.get(near as usize) {
-            [0, 16, 32].into_iter().for_each(|place| prefetch(&self.targets, start as usize + place));
-        }
     }
 
     fn append(&mut self, row: Row) -> [u32; 2] {

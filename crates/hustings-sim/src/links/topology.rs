@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::grid::{MovingGrid, Point, distance_squared};
 use super::{Links, Quality, Row, RowBuffer, Site, Slot};
+use crate::engine::prefetch;
 
 /// Whether a node's radio can take part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,8 +75,15 @@ impl<'a> Topology<'a> {
     }
 
     #[inline]
-    pub(crate) fn prefetch(&self, far: Slot, near: Slot) {
-        self.links.prefetch(far, near);
+    pub(crate) fn prefetch_span(&self, sender: Slot) {
+        prefetch(&self.links.spans, sender as usize);
+    }
+
+    #[inline]
+    pub(crate) fn prefetch_row(&self, sender: Slot) {
+        if let Some(&[start, _]) = self.links.spans.get(sender as usize) {
+            [0, 16, 32].into_iter().for_each(|place| prefetch(&self.links.targets, start as usize + place));
+        }
     }
 
     #[inline]
@@ -105,11 +113,17 @@ impl<'a> Topology<'a> {
         row.at_least(delivery).filter(|&other| self.all_on() || self.is_on(other))
     }
 
+    /// Whether the node at `place` in the row of `sender` is among its `hearers`.
+    #[inline]
+    pub(crate) fn passes(&self, sender: Slot, place: usize, delivery: f32) -> bool {
+        let row = self.row(sender);
+        self.is_on(sender) && self.is_on(row.targets[place]) && row.quality(place).delivery >= delivery
+    }
+
     /// Whether `receiver` is among the `hearers` of `sender`.
     pub(crate) fn carries(&self, sender: Slot, receiver: Slot, delivery: f32) -> bool {
-        self.is_on(sender)
-            && self.is_on(receiver)
-            && self.row(sender).to(receiver).is_some_and(|link| link.delivery >= delivery)
+        let place = self.row(sender).targets.iter().position(|&target| target == receiver);
+        place.is_some_and(|place| self.passes(sender, place, delivery))
     }
 
     /// Whether a fault has taken away a link that `sender` had to `receiver`.

@@ -187,12 +187,18 @@ impl Channel {
             places[refused] = place as u32;
             refused += usize::from(!locks);
         }
-        for place in
-            places[..refused].iter().map(|&place| place as usize).filter(|&place| signal.is_for(place))
-        {
-            let receiver = signal.row.targets[place];
-            let state = (LISTENING - self.ears[receiver as usize].doing).min(4);
-            medium.missed(receiver, signal.sender, REFUSALS[state as usize]);
+        let refusal = |receiver: Slot| (LISTENING - self.ears[receiver as usize].doing).min(4) as usize;
+        let refused = places[..refused].iter().map(|&place| place as usize);
+        if signal.audience == Some(NOBODY) && signal.row.qualities.is_empty() && !medium.is_observed() {
+            refused.for_each(|place| {
+                medium.tally.drops[REFUSALS[refusal(signal.row.targets[place])] as usize] += 1
+            });
+        } else {
+            for receiver in
+                refused.filter(|&place| signal.is_for(place)).map(|place| signal.row.targets[place])
+            {
+                medium.missed(receiver, signal.sender, REFUSALS[refusal(receiver)]);
+            }
         }
     }
 

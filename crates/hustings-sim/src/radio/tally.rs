@@ -75,7 +75,7 @@ pub struct Tally {
     pub receptions: u64,
     /// Acknowledgements put on the air.
     pub acknowledgements: u64,
-    /// The MAC payloads of all transmissions.
+    /// The MAC payloads of all transmissions; 0 on the ideal radio, where size does not matter.
     pub payload_bytes: u64,
     pub(crate) drops: [u64; Cause::ALL.len()],
 }

@@ -87,11 +87,7 @@ proptest! {
         prop_assert_eq!(sum(&|node| node.transmissions as f64), outcome.tally.transmissions as f64);
         prop_assert_eq!(sum(&|node| node.receptions as f64), outcome.tally.receptions as f64);
         let states = |it: Energy| [it.send, it.receive, it.listen, it.sleep];
-        // A frame is charged whole, so a node that dies in its first ones may be left no idle time.
-        let idle = |it: Energy| if storm.plan.radio == Radio::Lpl { it.sleep } else { it.listen };
-        let overcharged = outcome.nodes.iter().any(|it| it.energy.total() > 0.0 && idle(it.energy) == 0.0);
-        let additive = if overcharged { 2 } else { 4 };
-        for (state, total) in states(outcome.energy).into_iter().enumerate().take(additive) {
+        for (state, total) in states(outcome.energy).into_iter().enumerate() {
             assert_close(sum(&|node| states(node.energy)[state]), total);
         }
     }
