@@ -1,0 +1,176 @@
+//! Who lies in whose radio or sensing area, by CupCarbon's rule or in true metres.
+//!
+//! CupCarbon draws each area as a polygon of whole map pixels, so a range depends on latitude and zoom.
+//!
+//! ```
+//! use hustings_cupcarbon::geometry::{Geometry, Position};
+//! use hustings_cupcarbon::project::Version;
+//!
+//! let (here, there) = (Position { lon: 3.0, lat: 48.39 }, Position { lon: 3.0, lat: 48.3908 });
+//! assert_eq!(here.distance(there).round(), 89.0);
+//! let reaches = |rule: Geometry| rule.radio_area(rule.locate(here), 100.0, 100.0).holds(rule.locate(there));
+//! assert!(reaches(Geometry::true_metres()));
+//! assert!(!reaches(Geometry::cupcarbon(Version::new(5, 2), 2)));
+//! ```
+
+mod map;
+
+use std::f64::consts::TAU;
+
+use self::map::{Map, Polygon};
+use crate::project::Version;
+
+/// The radius of CupCarbon's Earth, in metres.
+pub const EARTH_RADIUS: f64 = 6_378_137.0;
+
+/// Nodes that are one range apart on paper are linked, whatever rounding did to their coordinates.
+const ROUNDING_MARGIN: f64 = 1.0 + 1e-9;
+
+/// A place on Earth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Position {
+    /// Degrees east.
+    pub lon: f64,
+    /// Degrees north.
+    pub lat: f64,
+}
+
+impl Position {
+    /// The haversine distance in metres.
+    pub fn distance(self, other: Self) -> f64 {
+        let haversine = |degrees: f64| libm::sin(degrees.to_radians() / 2.0).powi(2);
+        let cosines = libm::cos(self.lat.to_radians()) * libm::cos(other.lat.to_radians());
+        let half = haversine(other.lat - self.lat) + cosines * haversine(other.lon - self.lon);
+        2.0 * EARTH_RADIUS * libm::asin(half.sqrt().min(1.0))
+    }
+
+    /// Metres from the Earth's centre. A straight line between two is no longer than their distance.
+    pub fn in_space(self) -> [f64; 3] {
+        let (sin_lon, cos_lon) = libm::sincos(self.lon.to_radians());
+        let (sin_lat, cos_lat) = libm::sincos(self.lat.to_radians());
+        [cos_lat * cos_lon, cos_lat * sin_lon, sin_lat].map(|share| share * EARTH_RADIUS)
+    }
+
+    /// The angle at which `other` lies, clockwise from east.
+    fn bearing(self, other: Self) -> f64 {
+        let east = libm::remainder(other.lon - self.lon, 360.0) * libm::cos(self.lat.to_radians());
+        libm::atan2(self.lat - other.lat, east)
+    }
+}
+
+/// The shape of a sensing area.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sensing {
+    /// Its nominal range in metres.
+    pub radius: f64,
+    /// None for a round area.
+    pub fan: Option<Fan>,
+}
+
+/// A directional node's area: the node itself, and `corners - 1` points at its range.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Fan {
+    /// Radians from one point to the next.
+    pub step: f64,
+    /// The first point's angle, in radians clockwise from east.
+    pub direction: f64,
+    /// The number of corners.
+    pub corners: u32,
+}
+
+/// A position made ready for one [`Geometry`]. Keep it until the device moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Spot {
+    position: Position,
+    /// Map pixels, or metres in space.
+    point: [f64; 3],
+}
+
+impl Spot {
+    /// Where it is.
+    pub fn position(&self) -> Position {
+        self.position
+    }
+}
+
+/// The rule that turns a nominal range into an area.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Geometry {
+    /// None for true metres.
+    map: Option<Map>,
+}
+
+impl Geometry {
+    /// The rule of that version of CupCarbon at that zoom, without its noise.
+    pub fn cupcarbon(version: Version, zoom: u8) -> Self {
+        Self { map: Some(Map::new(version, zoom)) }
+    }
+
+    /// A range is that many metres along the ground.
+    pub fn true_metres() -> Self {
+        Self { map: None }
+    }
+
+    /// Makes a position ready for this rule.
+    pub fn locate(&self, position: Position) -> Spot {
+        Spot { position, point: self.map.map_or_else(|| position.in_space(), |map| map.pixel(position)) }
+    }
+
+    /// The area of a radio at `centre`, at a `power` level in percent.
+    pub fn radio_area(&self, centre: Spot, radius: f64, power: f64) -> Area {
+        let radius = radius * (power / 100.0);
+        self.map
+            .map_or(Area::disc(centre, radius, None), |map| Area::of(map.radio_area(centre.point, radius)))
+    }
+
+    /// The area in which a node at `centre` senses an object's centre.
+    pub fn sensing_area(&self, centre: Spot, sensing: Sensing) -> Area {
+        let Sensing { radius, fan } = sensing;
+        self.map
+            .map_or(Area::disc(centre, radius, fan), |map| Area::of(map.sensing_area(centre.point, sensing)))
+    }
+
+    /// Metres beyond which a radio or sensing area holds nothing, if its centre is no nearer the equator
+    /// than `latitude`. A latitude of 0 gives a bound for anywhere.
+    pub fn reach(&self, radius: f64, power: f64, latitude: f64) -> f64 {
+        let radius = (radius * (power / 100.0)).abs();
+        self.map.map_or(radius * ROUNDING_MARGIN * ROUNDING_MARGIN, |map| map.reach(radius, latitude))
+    }
+}
+
+/// A radio or sensing area. It is cheap to make.
+#[derive(Clone, Copy, Debug)]
+pub struct Area(Shape);
+
+#[derive(Clone, Copy, Debug)]
+enum Shape {
+    Polygon(Polygon),
+    Disc { centre: Spot, chord: f64, fan: Option<Fan> },
+}
+
+impl Area {
+    fn of(polygon: Polygon) -> Self {
+        Self(Shape::Polygon(polygon))
+    }
+
+    fn disc(centre: Spot, radius: f64, fan: Option<Fan>) -> Self {
+        let half_angle = (radius / EARTH_RADIUS).min(TAU / 2.0) / 2.0;
+        Self(Shape::Disc { centre, chord: 2.0 * EARTH_RADIUS * libm::sin(half_angle) * ROUNDING_MARGIN, fan })
+    }
+
+    /// Whether `spot`, which the same [`Geometry`] located, lies inside.
+    #[inline]
+    pub fn holds(&self, spot: Spot) -> bool {
+        match self.0 {
+            Shape::Polygon(polygon) => polygon.holds([spot.point[0], spot.point[1]]),
+            Shape::Disc { centre, chord, fan } => {
+                let squared: f64 = (0..3).map(|axis| (spot.point[axis] - centre.point[axis]).powi(2)).sum();
+                let faces = |Fan { step, direction, corners }| {
+                    let turn = (centre.position.bearing(spot.position) - direction) * f64::signum(step);
+                    turn.rem_euclid(TAU) <= step.abs() * (f64::from(corners) - 2.0)
+                };
+                chord > 0.0 && squared <= chord * chord && fan.is_none_or(faces)
+            }
+        }
+    }
+}

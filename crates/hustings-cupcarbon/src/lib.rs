@@ -1,0 +1,4 @@
+//! CupCarbon projects: read, run and written.
+
+pub mod geometry;
+pub mod project;

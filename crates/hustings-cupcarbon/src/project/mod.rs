@@ -1,0 +1,69 @@
+//! A CupCarbon project, as read from its folder.
+
+mod error;
+mod model;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use self::error::Error;
+pub use self::model::{
+    Consumption, Node, NodeKind, Object, ObjectKind, Radio, Route, Script, Series, Settings, Standard,
+    Version,
+};
+use crate::geometry::Geometry;
+
+/// A project of CupCarbon 2.7 to 8. Reading one touches nothing outside its folder, and writes nothing.
+#[derive(Clone, Debug)]
+pub struct Project {
+    /// Its `.cup` file.
+    pub cup: PathBuf,
+    /// The release that saved it.
+    pub version: Version,
+    /// The map's zoom, from 0 (closest), which bears on the links.
+    pub zoom: u8,
+    /// The settings of a run.
+    pub settings: Settings,
+    /// At least one, in order of id, then of file name.
+    pub nodes: Vec<Node>,
+    /// In order of id, then of file name.
+    pub objects: Vec<Object>,
+    /// The values that energy formulas see as `t`.
+    pub weather: Option<Arc<Series>>,
+    /// What was skipped or assumed, a sentence each.
+    pub warnings: Vec<String>,
+}
+
+impl Project {
+    /// Reads the project that a folder or a `.cup` file names, with the routes and series that it uses.
+    ///
+    /// Refuses Python and MQTT nodes, settings that are not modelled, and a node whose script is absent.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        Err(Error::in_file(path, "projects cannot be read yet"))
+    }
+
+    /// The folder that holds the project.
+    pub fn folder(&self) -> &Path {
+        self.cup.parent().unwrap_or(Path::new("."))
+    }
+
+    /// CupCarbon's own rule for this project's areas.
+    pub fn geometry(&self) -> Geometry {
+        Geometry::cupcarbon(self.version, self.zoom)
+    }
+
+    /// Reads a file of `scripts/`, named with or without `.csc`, in any letter case.
+    pub fn script(&self, name: &str) -> Result<Script, Error> {
+        Err(Error::in_file(Path::new(name), "scripts cannot be read yet"))
+    }
+
+    /// The names of all the scripts, used or not, in order.
+    pub fn script_names(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Reads a file of `gps/`, named with or without `.gps`, in any letter case.
+    pub fn route(&self, name: &str) -> Result<Route, Error> {
+        Err(Error::in_file(Path::new(name), "routes cannot be read yet"))
+    }
+}
