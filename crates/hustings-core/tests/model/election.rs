@@ -15,10 +15,6 @@ const SETTLED: u8 = LAST_FAULT + 20;
 /// It is watched for another beat.
 const END: u8 = SETTLED + 4;
 
-/// How often the time to settle may start again while the leader is dead. A follower whose probes it left
-/// unanswered takes it for deaf, and waits 32 beats before burying it.
-const REPRIEVES: u8 = 10;
-
 /// Boot numbers that give Vigil its earliest first turn, and its latest.
 const EAGER: u64 = 0;
 const TARDY: u64 = 1;
@@ -157,14 +153,6 @@ impl<P: Protocol<Message: Hash + Debug> + Clone + Hash> Model for Election<P> {
                 next.upsets += u8::from(upset && self.upsets.is_some());
                 next.clock.fire(node, timer);
                 next.handle(node, |it, out| it.on_timer(config, timer, out));
-                let time_is_up = world.clock.ticks < SETTLED && next.clock.ticks == SETTLED;
-                if time_is_up
-                    && next.nodes.iter().any(Option::is_none)
-                    && next.reprieves < REPRIEVES
-                    && !self.is_right(&next)
-                {
-                    (next.clock.ticks, next.reprieves) = (LAST_FAULT, next.reprieves + 1);
-                }
             }
             Step::Crash(node) => next.crash(node),
             Step::Reboot { node, random } => next.boot(config, node, random),

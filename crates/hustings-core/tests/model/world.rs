@@ -23,7 +23,6 @@ pub(crate) struct World<P, M> {
     pub(crate) air: VecDeque<Frame<M>>,
     pub(crate) losses: u8,
     pub(crate) upsets: u8,
-    pub(crate) reprieves: u8,
     pub(crate) crashed: bool,
     /// A bit for each node that has ever claimed to lead, on the air or to its application.
     pub(crate) have_stood: u8,
@@ -67,7 +66,6 @@ impl<P: Protocol<Message = M>, M> World<P, M> {
             air: VecDeque::new(),
             losses: 0,
             upsets: 0,
-            reprieves: 0,
             crashed: false,
             have_stood: 0,
         };

@@ -122,8 +122,8 @@ impl Config {
         out.set_timer_between(timer, self.frame * earliest, self.frame * latest);
     }
 
-    /// A generous time for a network that is `hops` across to settle after its last fault. Where links may
-    /// be weak or one-way, a node may have to wait out a silent neighbour.
+    /// A generous time for a network that is `hops` across to settle after its last fault. Where links have
+    /// been weak, one-way or intermittent, a node may have to wait out a silent neighbour.
     pub fn settling_time(&self, hops: u64, doubtful_links: bool) -> Micros {
         let beats = SETTLING_BEATS + if doubtful_links { 2 * u64::from(PATIENT_BEATS) } else { 0 };
         self.beat() * beats + self.frame * SETTLING_HOP * hops

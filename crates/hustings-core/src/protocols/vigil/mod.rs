@@ -284,8 +284,7 @@ impl Vigil {
 
     fn follow(&mut self, config: &Config, from: NodeId, news: &News, out: &mut impl Out) {
         (self.role, self.best) = (Role::Follower, news.claim.key);
-        self.watch.forget_pulses();
-        self.take_beat(config, from, news, out);
+        self.start_watching(config, from, news, out);
         self.name_leader(out);
         self.pass_on(config, out);
         self.await_confirmation(config, out);

@@ -10,6 +10,9 @@ const STREAK_TO_WATCH: u8 = 3;
 const MOST_DOUBT: u8 = 64;
 /// How many more beats a node waits for a next hop that cannot hear its questions.
 pub(super) const PATIENT_BEATS: u8 = 32;
+const PATIENCE_AFTER_MISTAKES: [u8; 4] = [0, 2, 8, PATIENT_BEATS];
+/// One mistake is forgotten in this many beats.
+const FORGETTING_BEATS: u16 = 1_024;
 const PROBES: u8 = 12;
 
 /// The time between a watcher's questions, and between anyone else's.
@@ -29,21 +32,21 @@ pub(super) struct Watch {
     /// It has had the present beat from more than one node that is nearer the leader.
     has_other_upstream: bool,
     /// The last leader that this node gave up on. If it follows that one again, it may have been wrong,
-    /// and is *wary*: it does not watch, and believes silence only from a next hop that can hear it.
+    /// and is *wary*: it leaves the watching to others.
     abandoned: Option<Tag>,
+    /// How often it has lately given up on that same leader again.
+    mistakes: u8,
     /// The last neighbour that proved to hear it.
     echoed: Option<Tag>,
-    /// The last neighbour that it has probed, and that has not proved to.
+    /// Its next hop has answered no probe. That may only be because it is dead.
+    probed_in_vain: bool,
+    /// The last neighbour that answered no probe, and was heard again afterwards.
     deaf: Option<Tag>,
 }
 
 impl Watch {
-    pub(super) fn forget_pulses(&mut self) {
-        self.streak = 0;
-    }
-
     pub(super) fn hear_echo(&mut self, from: NodeId) {
-        self.echoed = Some(from.into());
+        (self.echoed, self.probed_in_vain) = (Some(from.into()), false);
         self.deaf.take_if(|deaf| *deaf == from.into());
     }
 }
@@ -58,10 +61,14 @@ impl Vigil {
         self.watch.streak == STREAK_TO_WATCH
     }
 
-    /// Whether silence from its next hop may only mean that the next hop cannot hear its questions.
-    fn doubts_its_link(&self) -> bool {
-        let next_hop = Some(self.next_hop.into());
-        self.watch.echoed != next_hop && (self.is_wary() || self.watch.deaf == next_hop)
+    /// How many more beats it waits, once its questions have gone unanswered. Silence from a next hop
+    /// that cannot hear them means little, and so does silence that has misled it before.
+    fn patience(&self) -> u8 {
+        match self.watch.mistakes {
+            _ if self.watch.deaf == Some(self.next_hop.into()) => PATIENT_BEATS,
+            mistakes if self.is_wary() => PATIENCE_AFTER_MISTAKES[usize::from(mistakes)],
+            _ => 0,
+        }
     }
 
     /// News of the claim that the node follows.
@@ -83,11 +90,14 @@ impl Vigil {
             self.watch.streak = if in_a_row { self.watch.streak + 1 } else { 1 };
         } else if is_new && news.hops > 0 && self.is_watcher() && self.watch.doubt > 0 {
             // Others hear the leader better. Let them watch.
-            self.watch.forget_pulses();
+            self.watch.streak = 0;
             self.renew_lease(config, out);
         }
         if stamp.beat != known.beat {
             self.graves.age();
+            if stamp.beat % FORGETTING_BEATS == FORGETTING_BEATS / 2 {
+                self.watch.mistakes = self.watch.mistakes.saturating_sub(1);
+            }
             self.established |= self.named() == Some(self.best.id);
             // A node that gets its beats from one neighbour had better know that the link works both ways.
             let depends_on_it = from == self.next_hop && !self.watch.has_other_upstream;
@@ -114,10 +124,19 @@ impl Vigil {
         }
     }
 
-    pub(super) fn take_beat(&mut self, config: &Config, from: NodeId, news: &News, out: &mut impl Out) {
+    /// The node has just begun to follow this claim.
+    pub(super) fn start_watching(&mut self, config: &Config, from: NodeId, news: &News, out: &mut impl Out) {
+        self.watch.streak = 0;
+        self.take_beat(config, from, news, out);
+        if self.is_wary() {
+            self.start_probing(config, out);
+        }
+    }
+
+    fn take_beat(&mut self, config: &Config, from: NodeId, news: &News, out: &mut impl Out) {
         self.stamp = news.claim.stamp;
         self.watch.has_other_upstream = false;
-        self.route_through(config, from, news, out);
+        self.route_through(from, news, out);
         self.renew_lease(config, out);
     }
 
@@ -133,18 +152,18 @@ impl Vigil {
     ) {
         self.watch.has_other_upstream |= from != self.next_hop;
         if news.hops + 1 < self.hops {
-            self.route_through(config, from, news, out);
+            self.route_through(from, news, out);
         }
         self.renew_lease(config, out);
     }
 
-    fn route_through(&mut self, config: &Config, from: NodeId, news: &News, out: &mut impl Out) {
+    fn route_through(&mut self, from: NodeId, news: &News, out: &mut impl Out) {
         self.hops = news.hops + 1;
+        if core::mem::take(&mut self.watch.probed_in_vain) && from == self.next_hop {
+            self.watch.deaf = Some(from.into());
+        }
         if core::mem::replace(&mut self.next_hop, from) != from {
             out.status_changed();
-        }
-        if self.is_wary() {
-            self.start_probing(config, out);
         }
     }
 
@@ -164,18 +183,18 @@ impl Vigil {
             // Neighbours' leases end together, and one question will do for all.
             self.watch.doubt = 1;
             config.wait(ROLE, [0, self.answer_time()[1]], out);
-        } else if self.doubts_its_link() && self.watch.beats_waited < PATIENT_BEATS {
-            self.watch.beats_waited += 1;
-            // Nodes downstream, who may not be able to ask either, must know that it still waits.
-            out.broadcast(Message::Ask(self.news()));
-            out.set_timer(ROLE, config.beat());
         } else if self.watch.doubt < MOST_DOUBT {
             self.watch.doubt += 2;
             out.broadcast(Message::Ask(self.news()));
             config.wait(ROLE, self.answer_time(), out);
+        } else if self.watch.beats_waited < self.patience() {
+            (self.watch.beats_waited, self.watch.doubt) = (self.watch.beats_waited + 1, 0);
+            out.set_timer(ROLE, config.beat());
         } else {
             // A watcher vouches for no pulse after its last. Anyone else has waited out the whole beat.
             let until = if self.is_watcher() { self.stamp } else { self.stamp.end_of_beat() };
+            let most_mistakes = PATIENCE_AFTER_MISTAKES.len() as u8 - 1;
+            self.watch.mistakes = if self.is_wary() { most_mistakes.min(self.watch.mistakes + 1) } else { 0 };
             self.watch.abandoned = Some(self.best.id.into());
             self.watch.echoed = None;
             self.bury(config, Grave { of: self.best.id.into(), until }, out);
@@ -185,8 +204,8 @@ impl Vigil {
     fn start_probing(&mut self, config: &Config, out: &mut impl Out) {
         let next_hop = Some(self.next_hop.into());
         if self.watch.echoed != next_hop {
-            // A neighbour that has failed the test gets one more try at each beat.
-            self.watch.probes_left = if self.watch.deaf == next_hop { 1 } else { PROBES };
+            // A neighbour that has failed the test gets a few more tries at each beat.
+            self.watch.probes_left = if self.watch.deaf == next_hop { PROBES / 3 } else { PROBES };
             config.wait(PROBE, FIRST_PROBE, out);
         }
     }
@@ -197,7 +216,7 @@ impl Vigil {
             return;
         }
         if self.watch.probes_left == 0 {
-            self.watch.deaf = next_hop;
+            self.watch.probed_in_vain = true;
         } else {
             self.watch.probes_left -= 1;
             out.send(self.next_hop, Message::Probe);
