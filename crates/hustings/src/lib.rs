@@ -18,6 +18,7 @@ mod error;
 mod options;
 mod output;
 mod report;
+mod storm;
 mod summary;
 
 pub use election::{Algorithm, Election};
@@ -25,6 +26,7 @@ pub use error::Error;
 pub use options::{Kind, OPTIONS, Options, Spec};
 pub use output::OutputFile;
 pub use report::{Report, Struck};
+pub use storm::Storm;
 pub use {hustings_core as core, hustings_network as network, hustings_sim as sim};
 
 /// Runs one election.

@@ -3,6 +3,7 @@
 mod elect;
 mod experiment;
 mod progress;
+mod storm;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -21,6 +22,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Elect(elect::Elect),
+    Storm(storm::Storms),
 }
 
 /// Whether the checker found the outcome right.
@@ -29,6 +31,7 @@ type Verdict = Result<bool, Error>;
 fn main() -> ExitCode {
     let verdict = match Cli::parse().command {
         Command::Elect(command) => command.run(),
+        Command::Storm(command) => command.run(),
     };
     match verdict {
         Ok(right) => ExitCode::from(u8::from(!right)),

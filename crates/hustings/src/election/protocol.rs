@@ -119,7 +119,8 @@ fn configure_vigil(site: &Site, plan: &mut Plan, options: &Options) -> Result<vi
         })?;
     plan.ballot.dead_band = dead_band;
     if plan.until.is_none() {
-        let settling = config.settling_time(diameter_bound(site), !site.has_only_sound_links());
+        let doubtful_links = !site.has_only_sound_links() || plan.faults.len() > 2;
+        let settling = config.settling_time(diameter_bound(site), doubtful_links);
         plan.until = Some(plan.last_fault() + settling.into());
     }
     Ok(config)

@@ -10,3 +10,4 @@ mod rivals;
 mod sandbox;
 mod scenarios;
 mod traces;
+mod vigil;

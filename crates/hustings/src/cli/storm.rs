@@ -1,0 +1,63 @@
+//! `hustings storm`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use hustings::{Error, OutputFile, Storm};
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use crate::{Verdict, print};
+
+const EXAMPLES: &str = "Examples:
+  hustings storm --runs 100000 --out failures
+  hustings storm --runs 100 --algorithm ftsp
+
+Exit status: 0 all right, 1 some storm ended wrong, 2 bad input.";
+
+const MOST_REPORTED: usize = 20;
+
+/// Run many random networks through random faults, and check that each settles.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Storms {
+    /// How many storms
+    #[arg(long, value_name = "N", default_value_t = 1_000)]
+    runs: u32,
+    /// The seed of the first; the others follow on
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u32,
+    /// The algorithm under test
+    #[arg(long, value_name = "NAME", default_value = "vigil")]
+    algorithm: String,
+    /// Write the first storms that fail to this folder, as scenarios for `hustings elect`
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+impl Storms {
+    pub(crate) fn run(self) -> Verdict {
+        let bar = ProgressBar::new(self.runs.into());
+        let findings = |place: u32| {
+            let storm = Storm::new(u64::from(self.seed) + u64::from(place), &self.algorithm)?;
+            bar.inc(1);
+            Ok(storm.run()?.findings.into_iter().next().map(|finding| (storm.seed, finding)))
+        };
+        let failures = (0..self.runs).into_par_iter().filter_map(|place| findings(place).transpose());
+        let failures = failures.collect::<Result<Vec<_>, Error>>();
+        bar.finish_and_clear();
+        let failures = failures?;
+        for (seed, finding) in failures.iter().take(MOST_REPORTED) {
+            print(&format!("storm {seed}: {finding}\n"))?;
+            if let Some(folder) = &self.out {
+                let storm = Storm::new(*seed, &self.algorithm)?;
+                std::fs::create_dir_all(folder).map_err(Error::at(folder))?;
+                let mut file = OutputFile::create(&folder.join(storm.file_name()))?;
+                file.fill(|file| file.write_all(storm.scenario.as_bytes()))?;
+                file.commit()?;
+            }
+        }
+        print(&format!("{} of {} storms ended right\n", self.runs as usize - failures.len(), self.runs))?;
+        Ok(failures.is_empty())
+    }
+}
