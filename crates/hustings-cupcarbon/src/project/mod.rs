@@ -1,12 +1,22 @@
 //! A CupCarbon project, as read from its folder.
 
+mod assembly;
+mod devices;
 mod error;
+mod folder;
+mod header;
 mod model;
+mod radios;
+mod settings;
+mod text;
+mod timelines;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::error::Error;
+pub use self::folder::MAX_FILES;
+use self::folder::{Folder, LARGE};
 pub use self::model::{
     Consumption, Node, NodeKind, Object, ObjectKind, Radio, Route, Script, Series, Settings, Standard,
     Version,
@@ -32,6 +42,15 @@ pub struct Project {
     pub weather: Option<Arc<Series>>,
     /// What was skipped or assumed, a sentence each.
     pub warnings: Vec<String>,
+    scripts: Folder,
+    routes: Folder,
+}
+
+/// What a project is read for, which settles the faults that matter.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Run,
+    Layout,
 }
 
 impl Project {
@@ -39,7 +58,17 @@ impl Project {
     ///
     /// Refuses Python and MQTT nodes, settings that are not modelled, and a node whose script is absent.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        Err(Error::in_file(path, "projects cannot be read yet"))
+        assembly::read(path, Purpose::Run)
+    }
+
+    /// As [`open`](Self::open), for positions and radios alone: no device has a script, route or series.
+    pub fn open_layout(path: &Path) -> Result<Self, Error> {
+        assembly::read(path, Purpose::Layout)
+    }
+
+    /// Whether `path` is meant as a project: a folder, or a name that ends in `.cup`.
+    pub fn is_named_by(path: &Path) -> bool {
+        path.is_dir() || path.to_string_lossy().to_ascii_lowercase().ends_with(header::EXTENSION)
     }
 
     /// The folder that holds the project.
@@ -54,16 +83,17 @@ impl Project {
 
     /// Reads a file of `scripts/`, named with or without `.csc`, in any letter case.
     pub fn script(&self, name: &str) -> Result<Script, Error> {
-        Err(Error::in_file(Path::new(name), "scripts cannot be read yet"))
+        let entry = self.scripts.named(name, ".csc")?;
+        Ok(Script { file: entry.path.display().to_string(), bytes: self.scripts.bytes(entry, LARGE)? })
     }
 
     /// The names of all the scripts, used or not, in order.
     pub fn script_names(&self) -> Vec<String> {
-        Vec::new()
+        self.scripts.ending_in(".csc").map(|entry| entry.name.clone()).collect()
     }
 
     /// Reads a file of `gps/`, named with or without `.gps`, in any letter case.
     pub fn route(&self, name: &str) -> Result<Route, Error> {
-        Err(Error::in_file(Path::new(name), "routes cannot be read yet"))
+        timelines::route(&self.routes.text(self.routes.named(name, ".gps")?, LARGE)?, self.version)
     }
 }

@@ -54,7 +54,8 @@ impl Settings {
         let recent = version >= Version::new(5, 2);
         Self {
             simulation_time: 86_400.0,
-            mobility: recent,
+            // Version 2 saves no settings, and a route there is meant to be played.
+            mobility: recent || version.major < 3,
             results: false,
             results_period: 0.1,
             ack: None,
