@@ -13,6 +13,12 @@ pub(crate) enum Phase {
     Arrival,
     /// Timers run out.
     Timer,
+    /// Nodes that are ready run, in node order.
+    Turn,
+    /// Things move along their routes.
+    Cue,
+    /// Nodes that stopped to send go on.
+    Departure,
     /// Radios sense the channel and begin frames.
     Channel,
 }

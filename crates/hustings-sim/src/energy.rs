@@ -30,6 +30,9 @@ impl EnergyModel {
     /// CupCarbon's default.
     pub const CUPCARBON: Self = Self::PerByte { send: 59.2e-6, receive: 28.6e-6 };
 
+    /// Nothing costs anything, for nodes that price their own activity.
+    pub const FREE: Self = Self::PerByte { send: 0.0, receive: 0.0 };
+
     /// From a supply voltage and the milliamperes drawn to send, receive, listen and sleep.
     pub const fn from_currents(volts: f64, [send, receive, listen, sleep]: [f64; 4]) -> Self {
         let watts = volts / 1e3;
@@ -59,6 +62,10 @@ impl Energy {
     /// All four together.
     pub fn total(&self) -> f64 {
         self.send + self.receive + self.listen + self.sleep
+    }
+
+    fn plus(self, [receive, send]: [f64; 2]) -> Self {
+        Self { send: self.send + send, receive: self.receive + receive, ..self }
     }
 }
 
@@ -135,6 +142,9 @@ pub(crate) struct Meter {
     tariff: Tariff,
     total: Account,
     accounts: Vec<Account>,
+    /// Joules that nodes price by rules of their own, as received and sent: the total, and each node's.
+    priced: [f64; 2],
+    priced_each: Vec<[f64; 2]>,
     /// The joules that each node with a battery may spend on activity before that is looked at again.
     allowances: Vec<f64>,
     /// The nodes that have spent their allowance.
@@ -147,6 +157,8 @@ impl Meter {
             tariff: Tariff { model, radio },
             total: Account::default(),
             accounts: vec![Account::default(); accounts.max(batteries)],
+            priced: [0.0; 2],
+            priced_each: vec![[0.0; 2]; accounts.max(batteries)],
             allowances: vec![f64::INFINITY; batteries],
             overdrawn: Vec::new(),
         }
@@ -201,12 +213,26 @@ impl Meter {
         let surcharge = self.tariff.surcharge(micros, bytes);
         for &slot in slots {
             enter(&mut self.accounts[slot as usize], 1);
-            if let Some(allowance) = self.allowances.get_mut(slot as usize) {
-                *allowance -= surcharge;
-                if *allowance < 0.0 {
-                    *allowance = f64::INFINITY;
-                    self.overdrawn.push(slot);
-                }
+            self.draw(slot, surcharge);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn spend(&mut self, slot: Slot, sending: bool, joules: f64) {
+        self.priced[usize::from(sending)] += joules;
+        if let Some(own) = self.priced_each.get_mut(slot as usize) {
+            own[usize::from(sending)] += joules;
+            self.draw(slot, joules);
+        }
+    }
+
+    #[inline(always)]
+    fn draw(&mut self, slot: Slot, joules: f64) {
+        if let Some(allowance) = self.allowances.get_mut(slot as usize) {
+            *allowance -= joules;
+            if *allowance < 0.0 {
+                *allowance = f64::INFINITY;
+                self.overdrawn.push(slot);
             }
         }
     }
@@ -218,10 +244,10 @@ impl Meter {
     }
 
     pub(crate) fn total(&self, now: Time) -> Energy {
-        self.tariff.price(&self.total, now)
+        self.tariff.price(&self.total, now).plus(self.priced)
     }
 
     pub(crate) fn of(&self, slot: Slot, now: Time) -> Energy {
-        self.tariff.price(&self.accounts[slot as usize], now)
+        self.tariff.price(&self.accounts[slot as usize], now).plus(self.priced_each[slot as usize])
     }
 }

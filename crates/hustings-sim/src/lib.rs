@@ -31,9 +31,9 @@ mod time;
 mod trace;
 
 pub use energy::{Energy, EnergyModel};
-pub use engine::Simulation;
-pub use links::{DEPENDABLE_DELIVERY, LinkModel, Propagation, Site};
-pub use observer::{Observer, Payload, Record};
+pub use engine::{Arrival, Launch, Nodes, Port, Simulation, World};
+pub use links::{DEPENDABLE_DELIVERY, LinkModel, Propagation, Site, Slot, Tuning};
+pub use observer::{Observer, Payload, Record, Shown};
 pub use outcome::{Agreement, NodeOutcome, Outcome, Verdict};
 pub use plan::{Ballot, Cut, Fault, Plan, Who};
 pub use radio::{Cause, MAX_PAYLOAD, Radio, Tally};

@@ -29,10 +29,33 @@ pub enum Record<'a> {
     Acknowledged { node: usize, to: usize },
     /// `node` started with, or changed to, `status`.
     Status { node: usize, status: Status },
+    /// `node` changed what it shows.
+    Shown { node: usize, what: Shown<'a> },
+    /// `node` moved to a point, in the network's own coordinates.
+    Moved { node: usize, to: [f64; 2] },
+    /// An object that is no node, such as a vehicle, moved.
+    ObjectMoved { id: u64, to: [f64; 2] },
     /// A fault struck.
     Fault(&'a Fault),
     /// The checker found that the outcome has become right, or wrong.
     Judged { right: bool },
+}
+
+/// What a script shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shown<'a> {
+    /// Its mark.
+    Mark(bool),
+    /// The colour of its LED; 0 is off.
+    Led(i64),
+    /// The text beside it.
+    Print(&'a str),
+    /// A line on the console.
+    Console(&'a str),
+    /// A line for its results file.
+    FileLine(&'a str),
+    /// The highlight on the edge to this node, on or off.
+    Edge(usize, bool),
 }
 
 /// A message of any protocol.

@@ -15,6 +15,8 @@ pub struct Outcome {
     pub energy: Energy,
     /// The length of the run.
     pub simulated: Time,
+    /// Whether nothing was left to happen.
+    pub idle: bool,
     /// When a battery first ran out.
     pub first_death: Option<Time>,
     /// The plan's faults as they struck. `Who::Leader` remains only where no node claimed to lead.

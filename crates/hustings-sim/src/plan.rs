@@ -132,6 +132,8 @@ pub struct Plan {
     pub faults: Vec<(Time, Fault)>,
     /// When the run ends. Without it, the run ends once nothing is pending.
     pub until: Option<Time>,
+    /// Without `until`, the run ends at this time even if something is pending.
+    pub limit: Time,
     /// Whether to fill [`Outcome::nodes`](crate::Outcome::nodes).
     pub per_node: bool,
 }
@@ -153,6 +155,7 @@ impl Plan {
             stagger: Time::ZERO,
             faults: Vec::new(),
             until: None,
+            limit: Time::LIMIT,
             per_node: false,
         }
     }

@@ -292,7 +292,7 @@ impl<'a> Checker<'a> {
                 joined[a.max(b) as usize] = a.min(b);
             };
             // With two-way links, a following is a whole component.
-            if self.site.symmetric && leader != NOBODY {
+            if net.symmetric && leader != NOBODY {
                 join(leader);
             } else {
                 net.hearers(slot, DEPENDABLE_DELIVERY).for_each(join);

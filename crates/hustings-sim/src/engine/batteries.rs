@@ -1,10 +1,9 @@
 //! Batteries that run out. Each is looked at only when it could have lost half of what it had, so a
 //! whole life takes a few dozen reviews.
 
-use hustings_core::Protocol;
-
-use super::{Engine, Event, Happening};
+use super::{Engine, Event, Happening, Nodes};
 use crate::agenda::Phase;
+use crate::energy::Meter;
 use crate::links::Slot;
 use crate::{Plan, Site, Time};
 
@@ -16,8 +15,9 @@ const READING_STEP: f64 = 0.01;
 #[derive(Clone, Copy)]
 pub(super) struct Battery {
     size: f64,
-    /// The joules of all the batteries that the node has had.
-    supplied: f64,
+    /// The joules that it held when last filled, and those that the node had used by then.
+    filled: f64,
+    used_before: f64,
     review_at: Time,
 }
 
@@ -25,24 +25,30 @@ impl Battery {
     pub(super) fn for_all(site: &Site, plan: &Plan) -> Vec<Self> {
         let Some(sizes) = &plan.batteries else { return Vec::new() };
         let sizes = site.slots().map(|slot| sizes[site.node(slot)]);
-        sizes.map(|size| Self { size, supplied: size, review_at: Time::NEVER }).collect()
+        sizes.map(|size| Self { size, filled: size, used_before: 0.0, review_at: Time::NEVER }).collect()
+    }
+
+    pub(super) fn left(&self, slot: Slot, meter: &Meter, now: Time) -> f64 {
+        let left = self.filled - (meter.of(slot, now).total() - self.used_before);
+        if left > self.filled * FLAT { left } else { 0.0 }
+    }
+
+    pub(super) fn fill(&mut self, slot: Slot, joules: f64, meter: &Meter, now: Time) {
+        (self.filled, self.used_before) = (joules, meter.of(slot, now).total());
     }
 }
 
-impl<P: Protocol> Engine<'_, '_, P> {
+impl<N: Nodes> Engine<'_, '_, N> {
     pub(super) fn charge_left(&self, slot: Slot, now: Time) -> Option<f64> {
-        let battery = self.batteries.get(slot as usize)?;
-        let left = battery.supplied - self.io.medium.meter.of(slot, now).total();
-        Some(if left > battery.size * FLAT { left } else { 0.0 })
+        Some(self.batteries.get(slot as usize)?.left(slot, &self.io.medium.meter, now))
     }
 
     /// Replaces a flat battery, and reads the charge if the ballot follows it.
     pub(super) fn prepare_battery(&mut self, slot: Slot) {
         let Some(mut left) = self.charge_left(slot, self.now()) else { return };
         if left == 0.0 {
-            let spent = self.io.medium.meter.of(slot, self.now()).total();
             let battery = &mut self.batteries[slot as usize];
-            battery.supplied = spent + battery.size;
+            battery.fill(slot, battery.size, &self.io.medium.meter, self.io.now());
             left = battery.size;
         }
         if self.plan.ballot.follows_battery {
@@ -70,11 +76,11 @@ impl<P: Protocol> Engine<'_, '_, P> {
         };
         if allowed == 0.0 {
             self.first_death.get_or_insert(now);
-            return self.power_off(slot);
+            return self.power_off(slot, true);
         }
         // A protocol that announces no score elects on the charge that it started with.
-        let follows = |node: &P| self.plan.ballot.follows_battery && node.status().announced.is_some();
-        if self.nodes[slot as usize].as_ref().is_some_and(follows) {
+        let follows = self.plan.ballot.follows_battery;
+        if follows && self.nodes.status(slot).is_some_and(|status| status.announced.is_some()) {
             self.rescore(slot, allowed);
             allowed = allowed.min(self.batteries[slot as usize].size * READING_STEP);
         }

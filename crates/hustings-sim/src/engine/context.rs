@@ -6,14 +6,17 @@ use hustings_core::{Effects, Micros, NodeId, Timer};
 use rand::RngExt;
 use serde::Serialize;
 
+use super::World;
+use super::flights::Flights;
 use super::outbox::Outbox;
 use super::timers::Timers;
+use super::turns::Turns;
 use crate::Time;
 use crate::links::{NOBODY, Slot, Topology};
 use crate::radio::{Medium, Radios};
 
-/// All that a handler can change.
-pub(super) struct Io<'a, M> {
+/// The clock, timers, meter and observers of a run.
+pub struct Port<'a, M> {
     pub(super) medium: Medium<'a>,
     pub(super) outbox: Outbox<M>,
     pub(super) timers: Timers,
@@ -21,16 +24,26 @@ pub(super) struct Io<'a, M> {
     pub(super) fixed_payload: Option<u32>,
     /// Frames sent and heard by each node, if the plan asks.
     pub(super) counts: Vec<[u64; 2]>,
+    pub(super) flights: Flights<M>,
+    pub(super) turns: Turns,
+    pub(super) limit: Time,
 }
 
 /// The effects of one call of one node's handler. A node hears many frames for each that makes it act,
 /// and `cold_path` has the compiler lay the handler out for those.
 pub(super) struct Context<'c, 'a, M> {
-    pub(super) io: &'c mut Io<'a, M>,
+    pub(super) io: &'c mut Port<'a, M>,
     pub(super) topology: &'c Topology<'a>,
     pub(super) slot: Slot,
     pub(super) now: Time,
     pub(super) status_changed: bool,
+}
+
+impl<'c, 'a, M> Context<'c, 'a, M> {
+    #[inline(always)]
+    pub(super) fn new(slot: Slot, world: &'c mut World<'_, 'a, M>) -> Self {
+        Self { now: world.now(), io: world.io, topology: world.topology, slot, status_changed: false }
+    }
 }
 
 impl<M: Clone + Serialize> Effects<M> for Context<'_, '_, M> {

@@ -1,14 +1,13 @@
 //! Nodes that start and stop, and links that change.
 
-use hustings_core::{Identity, Key, Position, Protocol, Score};
+use hustings_core::{Identity, Key, Position, Score};
 use rand::RngExt;
 
-use super::context::Context;
-use super::{Engine, prefetch};
+use super::{Engine, Nodes, World, prefetch};
 use crate::links::{Barrier, Slot};
 use crate::{Cause, Cut, Fault, Record, Who};
 
-impl<P: Protocol> Engine<'_, '_, P> {
+impl<N: Nodes> Engine<'_, '_, N> {
     #[inline(never)]
     pub(super) fn strike(&mut self, mut fault: Fault) {
         if let Some(who @ Who::Leader) = fault.who_mut()
@@ -22,10 +21,10 @@ impl<P: Protocol> Engine<'_, '_, P> {
         let slot = |&node: &usize| site.slot_of[node];
         let point = |coordinates: &[f64; 2]| site.network().to_metres(*coordinates);
         match &fault {
-            Fault::Kill(Who::Node(node)) => self.power_off(slot(node)),
+            Fault::Kill(Who::Node(node)) => self.power_off(slot(node), false),
             Fault::Revive(node) => self.revive(slot(node)),
             Fault::Reboot(Who::Node(node)) if self.topology.is_alive(slot(node)) => {
-                self.power_off(slot(node));
+                self.power_off(slot(node), false);
                 self.revive(slot(node));
             }
             Fault::Cut { name, links } => {
@@ -83,15 +82,17 @@ impl<P: Protocol> Engine<'_, '_, P> {
             if self.io.medium.is_observed() {
                 self.io.medium.record(&Record::Power { node: self.site.node(slot), on: true });
             }
-            let mut out =
-                Context { io: &mut self.io, topology: &self.topology, slot, now, status_changed: false };
-            let status = self.nodes[slot as usize].insert(P::start(self.config, &me, &mut out)).status();
+            let Self { nodes, io, topology, checker, batteries, .. } = self;
+            let status = nodes.start(slot, &me, &mut World { io, topology, checker, batteries });
             self.checker.set_value(slot, self.values[slot as usize], status.announced);
             if self.io.medium.is_observed() {
                 self.io.medium.record(&Record::Status { node: self.site.node(slot), status });
             }
         }
         self.reconsider(slots);
+        if N::TAKES_TURNS {
+            self.reconsider_links();
+        }
         if !self.batteries.is_empty() {
             slots.iter().for_each(|&slot| self.review_battery(slot));
         }
@@ -121,14 +122,15 @@ impl<P: Protocol> Engine<'_, '_, P> {
         }
     }
 
-    pub(super) fn power_off(&mut self, slot: Slot) {
+    pub(super) fn power_off(&mut self, slot: Slot, flat: bool) {
         let (now, io) = (self.now(), &mut self.io);
         // This voids its pending steps and, if it has yet to start, its power-on.
         io.medium.deaths.resize(self.site.len(), 0);
         io.medium.deaths[slot as usize] = io.medium.life(slot).wrapping_add(1);
-        if self.nodes[slot as usize].take().is_none() {
+        if !self.topology.is_alive(slot) {
             return;
         }
+        self.nodes.stop(slot, flat);
         self.checker.excuse();
         self.topology.set_power(slot, false);
         let in_hand = io.outbox.has_frames(slot).then(|| io.outbox.frame(slot));
@@ -148,8 +150,8 @@ impl<P: Protocol> Engine<'_, '_, P> {
     pub(super) fn rescore(&mut self, slot: Slot, value: f64) {
         self.values[slot as usize] = value;
         let score = self.plan.ballot.score(value);
-        self.call(slot, |node, config, out| node.on_score(config, score, out));
-        let announced = self.nodes[slot as usize].as_ref().and_then(|node| node.status().announced);
+        self.call(|nodes, world| nodes.on_score(slot, score, world));
+        let announced = self.nodes.status(slot).and_then(|status| status.announced);
         if self.checker.set_value(slot, value, announced) {
             self.reconsider(&[slot]);
         }
@@ -157,7 +159,7 @@ impl<P: Protocol> Engine<'_, '_, P> {
 
     fn set_eligible(&mut self, slot: Slot, eligible: bool) {
         self.checker.set_eligible(slot, eligible);
-        self.call(slot, |node, config, out| node.on_eligible(config, eligible, out));
+        self.call(|nodes, world| nodes.on_eligible(slot, eligible, world));
         self.reconsider(&[slot]);
     }
 
@@ -170,15 +172,14 @@ impl<P: Protocol> Engine<'_, '_, P> {
         self.reconsider(&changed);
     }
 
-    /// Brings the rows of `senders` up to date.
     fn relink(&mut self, senders: Vec<Slot>) {
-        let mut affected = Vec::new();
-        for sender in senders {
-            let Some(row) = self.topology.due_row(sender) else { continue };
-            self.io.radios.before_new_row(sender, &self.topology, &mut self.io.medium);
-            affected.extend(self.topology.row(sender).targets.iter().chain([&sender]));
-            self.topology.set_row(sender, &row);
-        }
+        self.call(|_, world| world.relink(senders));
+        self.reconsider_links();
+    }
+
+    #[inline(never)]
+    pub(super) fn reconsider_links(&mut self) {
+        let mut affected = std::mem::take(&mut self.io.turns.relinked);
         affected.sort_unstable();
         affected.dedup();
         self.reconsider(&affected);
@@ -186,7 +187,6 @@ impl<P: Protocol> Engine<'_, '_, P> {
 
     /// Tells the checker that these nodes, or links to or from them, have changed.
     fn reconsider(&mut self, slots: &[Slot]) {
-        self.checker
-            .reconsider(slots, &self.topology, &|slot| self.nodes[slot as usize].as_ref().map(P::status));
+        self.checker.reconsider(slots, &self.topology, &|slot| self.nodes.status(slot));
     }
 }

@@ -1,18 +1,14 @@
 //! A frame's way through the radio to its receivers' handlers.
 
-use hustings_core::Protocol;
-
-use super::context::{Context, Io};
-use super::{Engine, announce};
+use super::{Arrival, Engine, Nodes};
 use crate::Record;
-use crate::check::Checker;
-use crate::links::{Slot, Topology};
+use crate::links::Slot;
 use crate::radio::{Heard, Step};
 
 /// Far enough ahead in the agenda to cover a patch of nodes, which are each other's receivers too.
 const FAR: usize = 128;
 
-impl<P: Protocol> Engine<'_, '_, P> {
+impl<N: Nodes> Engine<'_, '_, N> {
     #[inline(always)]
     pub(super) fn step_radio(&mut self, sender: Slot, step: Step) {
         self.prefetch_coming_frames();
@@ -21,8 +17,10 @@ impl<P: Protocol> Engine<'_, '_, P> {
         if progress.went_on_air {
             self.io.count_transmission(sender, frame);
         }
-        if progress.heard != Heard::Nobody {
-            self.deliver(sender, progress.heard);
+        if progress.heard != Heard::Nobody
+            && let Some(message) = self.io.outbox.message(sender).cloned()
+        {
+            self.deliver(sender, progress.heard, message);
         }
         if progress.finished && self.io.outbox.pop(sender) {
             self.io.start_radio(sender, &self.topology);
@@ -46,8 +44,7 @@ impl<P: Protocol> Engine<'_, '_, P> {
     }
 
     #[inline(always)]
-    fn deliver(&mut self, sender: Slot, heard: Heard) {
-        let Some(message) = self.io.outbox.message(sender).cloned() else { return };
+    pub(super) fn deliver(&mut self, sender: Slot, heard: Heard, message: N::Message) {
         let listed = std::mem::take(&mut self.io.medium.heard);
         let receivers = if heard == Heard::WholeRow { self.topology.row(sender).targets } else { &listed };
         self.io.medium.tally.receptions += receivers.len() as u64;
@@ -61,31 +58,8 @@ impl<P: Protocol> Engine<'_, '_, P> {
                     .record(&Record::Heard { node: self.site.node(receiver), from: self.site.node(sender) });
             }
         }
-        let heard = (receivers, sender, message);
-        hand_over(&mut self.nodes, heard, self.config, &mut self.io, &self.topology, &mut self.checker);
+        let (port, topology, checker) = (&mut self.io, &self.topology, &mut self.checker);
+        self.nodes.on_frame(Arrival { receivers, sender, message, port, topology, checker });
         self.io.medium.heard = listed;
-    }
-}
-
-/// The innermost loop. As a function of its own, its arguments are known not to overlap.
-#[inline(never)]
-fn hand_over<'a, P: Protocol>(
-    nodes: &mut [Option<P>],
-    (receivers, sender, message): (&[Slot], Slot, P::Message),
-    config: &P::Config,
-    io: &mut Io<'a, P::Message>,
-    topology: &Topology<'a>,
-    checker: &mut Checker,
-) {
-    let (from, now) = (io.medium.site.ids[sender as usize], io.medium.now());
-    for &slot in receivers {
-        let Some(Some(node)) = nodes.get_mut(slot as usize) else {
-            unreachable!("radios deliver only to live nodes")
-        };
-        let mut out = Context { io, topology, slot, now, status_changed: false };
-        node.on_message(config, from, &message, &mut out);
-        if out.status_changed {
-            announce(slot, node, checker, &mut io.medium);
-        }
     }
 }

@@ -3,21 +3,32 @@
 mod batteries;
 mod context;
 mod faults;
+mod flights;
 mod frames;
+mod native;
+mod nodes;
 mod outbox;
 mod results;
 mod sending;
 mod timers;
+mod turns;
+mod world;
 
 use std::ops::ControlFlow;
 
-use hustings_core::{Protocol, Timer};
+use hustings_core::{Protocol, Status, Timer};
 use rand::RngExt;
 
 use self::batteries::Battery;
-use self::context::{Context, Io};
+pub use self::context::Port;
+use self::flights::Flights;
+pub use self::flights::Launch;
+use self::native::Native;
+pub use self::nodes::Nodes;
 use self::outbox::Outbox;
 use self::timers::Timers;
+use self::turns::Turns;
+pub use self::world::{Arrival, World};
 use crate::agenda::{Agenda, Phase};
 use crate::check::Checker;
 use crate::energy::Meter;
@@ -60,8 +71,18 @@ impl<'a> Simulation<'a> {
 
     /// Runs protocol `P` on every node. One that never rests needs a plan with an `until`.
     pub fn run<P: Protocol>(self, config: &P::Config) -> Result<Outcome, Error> {
+        if self.plan.radio == Radio::CupCarbon {
+            return Err(Error::Plan("the cupcarbon radio carries only the text of scripts".to_owned()));
+        }
+        let nodes = &mut Native::<P>::new(config, self.site.len());
+        self.run_nodes(nodes)
+    }
+
+    /// Runs `nodes`, which keep their state for the caller to read afterwards.
+    pub fn run_nodes<N: Nodes>(self, nodes: &mut N) -> Result<Outcome, Error> {
         self.plan.validate(self.site)?;
-        let mut engine = Engine::<P>::new(self.site, self.plan, config, self.observers);
+        let mut engine = Engine::new(self.site, self.plan, nodes, self.observers);
+        engine.call(N::begin);
         engine.schedule_plan();
         engine.run(self.progress)?;
         Ok(engine.into_outcome())
@@ -70,7 +91,7 @@ impl<'a> Simulation<'a> {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Event {
-    /// For a fault, its place in the plan.
+    /// For a fault, its place in the plan; for a landing, its flight; for a cue, its token.
     pub(crate) slot: Slot,
     pub(crate) life: u16,
     pub(crate) what: Happening,
@@ -83,15 +104,17 @@ pub(crate) enum Happening {
     PowerOn,
     Fault,
     BatteryReview,
+    Landing,
+    Turns,
+    Cue,
+    Departures,
 }
 
-struct Engine<'a, 'c, P: Protocol> {
+struct Engine<'a, 'n, N: Nodes> {
     site: &'a Site,
     plan: &'a Plan,
-    config: &'c P::Config,
-    /// None while a node is off.
-    nodes: Vec<Option<P>>,
-    io: Io<'a, P::Message>,
+    nodes: &'n mut N,
+    io: Port<'a, N::Message>,
     topology: Topology<'a>,
     checker: Checker<'a>,
     /// Each node's value as it now is.
@@ -104,13 +127,8 @@ struct Engine<'a, 'c, P: Protocol> {
     struck: Vec<(Time, Fault)>,
 }
 
-impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
-    fn new(
-        site: &'a Site,
-        plan: &'a Plan,
-        config: &'c P::Config,
-        observers: Vec<&'a mut dyn Observer>,
-    ) -> Self {
+impl<'a, 'n, N: Nodes> Engine<'a, 'n, N> {
+    fn new(site: &'a Site, plan: &'a Plan, nodes: &'n mut N, observers: Vec<&'a mut dyn Observer>) -> Self {
         let batteries = Battery::for_all(site, plan);
         let accounts = if plan.per_node { site.len() } else { 0 };
         let mut medium = Medium {
@@ -134,15 +152,24 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
         let radios = Radios::new(plan.radio, &topology, &mut medium);
         let mut roots = vec![false; site.len()];
         plan.roots.iter().for_each(|&node| roots[site.slot_of[node] as usize] = true);
-        let (outbox, timers) = (Outbox::new(site.len(), plan.queue), Timers::new(site.len(), P::TIMERS));
+        let (outbox, timers) = (Outbox::new(site.len(), plan.queue), Timers::new(site.len(), N::TIMERS));
         Self {
             site,
             plan,
-            config,
-            nodes: site.slots().map(|_| None).collect(),
-            io: Io { medium, outbox, timers, radios, fixed_payload, counts: vec![[0; 2]; accounts] },
+            io: Port {
+                medium,
+                outbox,
+                timers,
+                radios,
+                fixed_payload,
+                counts: vec![[0; 2]; accounts],
+                flights: Flights::new(),
+                turns: Turns::default(),
+                limit: plan.limit.min(Time::LIMIT),
+            },
             topology,
-            checker: Checker::new(site, plan, P::goal(config)),
+            checker: Checker::new(site, plan, nodes.goal()),
+            nodes,
             values: site.slots().map(|slot| plan.ballot.values[site.node(slot)]).collect(),
             roots,
             batteries,
@@ -176,11 +203,14 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
     }
 
     fn run(&mut self, mut progress: Option<ProgressCallback>) -> Result<(), Error> {
-        let until = self.plan.until.unwrap_or(Time::LIMIT).min(Time::LIMIT);
+        let mut until = self.last_instant();
         let mut countdown = PROGRESS_PERIOD;
         loop {
             while let Some(event) = self.io.medium.agenda.pop() {
                 self.handle(event);
+                if N::TAKES_TURNS && self.io.turns.halted {
+                    return Ok(());
+                }
                 countdown -= 1;
                 if countdown == 0 {
                     countdown = PROGRESS_PERIOD;
@@ -194,6 +224,9 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
             }
             if self.io.medium.is_observed() {
                 self.io.medium.release_records();
+            }
+            if N::TAKES_TURNS {
+                until = self.last_instant();
             }
             let before = self.now();
             let goes_on =
@@ -217,7 +250,7 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
                     self.prefetch_node(soon.slot);
                 }
                 if self.io.timers.expires(slot, timer, &mut self.io.medium.agenda) {
-                    self.call(slot, |node, config, out| node.on_timer(config, timer, out));
+                    self.call(|nodes, world| nodes.on_timer(slot, timer, world));
                 }
             }
             Happening::PowerOn => {
@@ -231,6 +264,14 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
                 self.strike(self.plan.faults[slot as usize].1.clone());
             }
             Happening::BatteryReview => self.review_battery_if_due(slot),
+            _ if !N::TAKES_TURNS => {}
+            Happening::Landing => self.land(slot),
+            Happening::Turns => self.give_turns(),
+            Happening::Cue => {
+                self.io.turns.cues -= 1;
+                self.call(|nodes, world| nodes.on_cue(slot, world));
+            }
+            Happening::Departures => self.give_departures(),
         }
         if !self.batteries.is_empty() {
             self.review_overdrawn_batteries();
@@ -239,13 +280,20 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
 
     #[inline(always)]
     fn prefetch_node(&self, slot: Slot) {
-        prefetch(&self.nodes, slot as usize);
+        self.nodes.prefetch(slot);
         self.io.outbox.prefetch_queue(slot);
         self.io.timers.prefetch(slot);
     }
 
     fn is_busy(&self) -> bool {
-        !self.io.outbox.is_empty() || !self.io.timers.all_stopped() || self.scheduled > 0
+        !self.io.outbox.is_empty()
+            || !self.io.timers.all_stopped()
+            || self.scheduled > 0
+            || N::TAKES_TURNS && self.has_work_put_off()
+    }
+
+    fn last_instant(&self) -> Time {
+        self.plan.until.map_or(self.io.limit, |until| until.min(Time::LIMIT))
     }
 
     #[inline]
@@ -253,21 +301,15 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
         self.io.medium.now()
     }
 
-    /// Runs one of a live node's handlers, and starts what it sends.
-    #[inline]
-    fn call(&mut self, slot: Slot, handler: impl FnOnce(&mut P, &P::Config, &mut Context<P::Message>)) {
-        let Some(node) = &mut self.nodes[slot as usize] else { return };
-        let mut out = Context {
-            now: self.io.medium.now(),
-            io: &mut self.io,
-            topology: &self.topology,
-            slot,
-            status_changed: false,
-        };
-        handler(node, self.config, &mut out);
-        if out.status_changed {
-            announce(slot, node, &mut self.checker, &mut self.io.medium);
+    /// Runs a handler, and tells the checker of the links that it has changed.
+    #[inline(always)]
+    fn call<T>(&mut self, handler: impl FnOnce(&mut N, &mut World<N::Message>) -> T) -> T {
+        let Self { nodes, io, topology, checker, batteries, .. } = self;
+        let result = handler(nodes, &mut World { io, topology, checker, batteries });
+        if N::TAKES_TURNS && !self.io.turns.relinked.is_empty() {
+            self.reconsider_links();
         }
+        result
     }
 
     fn totals(&self, time: Time) -> Agreement {
@@ -286,18 +328,18 @@ impl<'a, 'c, P: Protocol> Engine<'a, 'c, P> {
 }
 
 #[inline(always)]
-fn announce(slot: Slot, node: &impl Protocol, checker: &mut Checker, medium: &mut Medium) {
+fn announce(slot: Slot, status: impl Fn() -> Status, checker: &mut Checker, medium: &mut Medium) {
     #[inline(never)]
-    fn tell(slot: Slot, node: &impl Protocol, checker: &mut Checker, medium: &mut Medium) {
-        let status = node.status();
+    fn tell(slot: Slot, status: impl Fn() -> Status, checker: &mut Checker, medium: &mut Medium) {
+        let status = status();
         checker.notice(slot, &status);
         if medium.is_observed() {
             medium.record(&Record::Status { node: medium.site.node(slot), status });
         }
     }
     // Most changes are from one wrong leader to another, and alter no count.
-    if medium.is_observed() || !checker.is_wrong_as_before(slot, &node.status()) {
-        tell(slot, node, checker, medium);
+    if medium.is_observed() || !checker.is_wrong_as_before(slot, &status()) {
+        tell(slot, status, checker, medium);
     }
 }
 

@@ -1,20 +1,15 @@
 //! Gathering the outcome at the end of a run.
 
-use hustings_core::Protocol;
-
-use super::Engine;
+use super::{Engine, Nodes};
 use crate::links::Slot;
-use crate::{NodeOutcome, Outcome, Time};
+use crate::{NodeOutcome, Outcome};
 
-impl<P: Protocol> Engine<'_, '_, P> {
+impl<N: Nodes> Engine<'_, '_, N> {
     pub(super) fn into_outcome(mut self) -> Outcome {
-        let end = match self.plan.until {
-            Some(until) => until.min(Time::LIMIT),
-            None if self.is_busy() => Time::LIMIT,
-            None => self.now(),
-        };
+        let idle = !self.is_busy();
+        let end = if idle && self.plan.until.is_none() { self.now() } else { self.last_instant() };
         let totals = self.totals(end);
-        let status = |slot: Slot| self.nodes[slot as usize].as_ref().map(P::status);
+        let status = |slot: Slot| self.nodes.status(slot);
         let (verdict, components) = self.checker.conclude(totals, &self.topology, &status);
         let medium = &self.io.medium;
         let node_outcome = |&slot: &Slot| {
@@ -36,6 +31,7 @@ impl<P: Protocol> Engine<'_, '_, P> {
             tally: medium.tally.clone(),
             energy: medium.meter.total(end),
             simulated: end,
+            idle,
             first_death: self.first_death,
             faults: self.struck,
         }

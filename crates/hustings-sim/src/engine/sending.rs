@@ -2,12 +2,12 @@
 
 use serde::Serialize;
 
-use super::context::Io;
+use super::context::Port;
 use crate::links::{Slot, Topology};
 use crate::radio::{Frame, Radios};
 use crate::{Cause, Record};
 
-impl<M: Clone + Serialize> Io<'_, M> {
+impl<M: Clone + Serialize> Port<'_, M> {
     #[inline(always)]
     pub(super) fn queue(&mut self, sender: Slot, to: Slot, message: M, topology: &Topology) {
         match self.outbox.push(sender, to, message) {

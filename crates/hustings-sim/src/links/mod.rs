@@ -7,10 +7,11 @@ mod topology;
 
 pub use model::{LinkModel, Propagation};
 pub use site::Site;
+pub use topology::Tuning;
 pub(crate) use topology::{Barrier, Condition, Topology};
 
 /// A node's place in the simulator's arrays. Nodes that are near each other get slots that are too.
-pub(crate) type Slot = u32;
+pub type Slot = u32;
 
 /// No node; as an address, all of them.
 pub(crate) const NOBODY: Slot = Slot::MAX;

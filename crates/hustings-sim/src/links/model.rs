@@ -83,6 +83,10 @@ impl SeededModel {
         self.model.one_way == 0.0
     }
 
+    pub(super) fn range(&self) -> f64 {
+        self.model.range
+    }
+
     /// No signal goes farther.
     pub(super) fn radius(&self) -> f64 {
         match self.model.propagation {

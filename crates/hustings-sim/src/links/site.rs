@@ -176,8 +176,15 @@ impl Site {
         0..self.len() as Slot
     }
 
+    /// Where the simulator keeps `node`.
     #[inline]
-    pub(crate) fn node(&self, slot: Slot) -> usize {
+    pub fn slot(&self, node: usize) -> Slot {
+        self.slot_of[node]
+    }
+
+    /// The node in `slot`.
+    #[inline]
+    pub fn node(&self, slot: Slot) -> usize {
         self.node_of[slot as usize] as usize
     }
 

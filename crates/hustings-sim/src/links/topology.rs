@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::grid::{MovingGrid, Point, distance_squared};
 use super::{Links, Quality, Row, RowBuffer, Site, Slot};
@@ -25,6 +25,21 @@ pub(crate) enum Barrier {
     Around(FxHashSet<Slot>),
     /// The link between these two.
     Between([Slot; 2]),
+}
+
+/// How a node has set its radio.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tuning {
+    /// Only nodes on one band hear each other. All start on 0.
+    pub band: u64,
+    /// Below 1, the node reaches only this share of the range.
+    pub reach: f64,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { band: 0, reach: 1.0 }
+    }
 }
 
 struct Standing {
@@ -50,6 +65,11 @@ pub(crate) struct Topology<'a> {
     moved: Option<MovingGrid>,
     barriers: Vec<Standing>,
     jammers: Vec<Jammer>,
+    tunings: FxHashMap<Slot, Tuning>,
+    /// Rows that stand in for the site's.
+    dictated: FxHashMap<Slot, Vec<Slot>>,
+    /// Whether each link has a twin of the same quality in the other direction.
+    pub(crate) symmetric: bool,
     /// On an asymmetric site: for each node, all that have ever reached it.
     sources: OnceCell<Vec<Vec<Slot>>>,
 }
@@ -65,6 +85,9 @@ impl<'a> Topology<'a> {
             moved: None,
             barriers: Vec::new(),
             jammers: Vec::new(),
+            tunings: FxHashMap::default(),
+            dictated: FxHashMap::default(),
+            symmetric: site.symmetric,
             sources: OnceCell::new(),
         }
     }
@@ -106,6 +129,10 @@ impl<'a> Topology<'a> {
         self.impaired == 0
     }
 
+    pub(crate) fn any_on(&self) -> bool {
+        self.impaired < self.site.len()
+    }
+
     /// The nodes that get at least `delivery` of what `sender` sends now.
     #[inline]
     pub(crate) fn hearers(&self, sender: Slot, delivery: f32) -> impl Iterator<Item = Slot> {
@@ -133,7 +160,7 @@ impl<'a> Topology<'a> {
 
     /// Every node whose row holds `receiver`, and perhaps some whose row once did.
     pub(crate) fn possible_sources(&self, receiver: Slot) -> &[Slot] {
-        if self.site.symmetric {
+        if self.symmetric {
             return self.row(receiver).targets;
         }
         &self.sources.get_or_init(|| {
@@ -215,6 +242,35 @@ impl<'a> Topology<'a> {
         touched
     }
 
+    pub(crate) fn tune(&mut self, slot: Slot, tuning: Tuning) -> Vec<Slot> {
+        if self.tuning(slot) == tuning {
+            return Vec::new();
+        }
+        self.symmetric = false;
+        // Asked before any row narrows, so that it keeps those who may reach this node again.
+        let mut touched = self.possible_sources(slot).to_vec();
+        touched.extend(self.moved.iter().flat_map(|grid| grid.near(slot)).chain([slot]));
+        self.tunings.insert(slot, tuning);
+        touched
+    }
+
+    fn tuning(&self, slot: Slot) -> Tuning {
+        self.tunings.get(&slot).copied().unwrap_or_default()
+    }
+
+    fn is_tuned_for(&self, sender: Slot, receiver: Slot) -> bool {
+        let Tuning { band, reach } = self.tuning(sender);
+        let range = reach * self.site.model.range();
+        let ends = || self.position(sender).zip(self.position(receiver));
+        band == self.tuning(receiver).band
+            && (reach >= 1.0 || ends().is_none_or(|(from, to)| distance_squared(from, to) <= range * range))
+    }
+
+    pub(crate) fn dictate(&mut self, sender: Slot, targets: Vec<Slot>) {
+        self.symmetric = false;
+        self.dictated.insert(sender, targets);
+    }
+
     fn touched_by(&self, barrier: &Barrier) -> Vec<Slot> {
         if let Barrier::Between(pair) = barrier {
             return pair.to_vec();
@@ -237,7 +293,12 @@ impl<'a> Topology<'a> {
 
     /// A node's row if no barrier stood.
     fn unhindered(&self, sender: Slot) -> Vec<(Slot, Quality)> {
-        let Some(grid) = &self.moved else { return self.site.links.row(sender).iter().collect() };
+        if let Some(targets) = self.dictated.get(&sender) {
+            return Row { targets, qualities: &[] }.iter().collect();
+        }
+        let Some(grid) = self.moved.as_ref().filter(|_| !self.site.measured) else {
+            return self.site.links.row(sender).iter().collect();
+        };
         let node = |slot: Slot| self.site.node_of[slot as usize];
         let link = |other: Slot| {
             let squared = distance_squared(grid.points[sender as usize], grid.points[other as usize]);
@@ -252,10 +313,11 @@ impl<'a> Topology<'a> {
     pub(crate) fn due_row(&self, sender: Slot) -> Option<Vec<(Slot, Quality)>> {
         let mut row = self.unhindered(sender);
         row.retain(|&(to, _)| {
-            !self.barriers.iter().any(|standing| {
-                self.stops(&standing.barrier, sender, to)
-                    && !standing.gaps.contains(&[sender.min(to), sender.max(to)])
-            })
+            self.is_tuned_for(sender, to)
+                && !self.barriers.iter().any(|standing| {
+                    self.stops(&standing.barrier, sender, to)
+                        && !standing.gaps.contains(&[sender.min(to), sender.max(to)])
+                })
         });
         (!self.row(sender).iter().eq(row.iter().copied())).then_some(row)
     }

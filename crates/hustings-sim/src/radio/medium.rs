@@ -111,7 +111,7 @@ impl Medium<'_> {
 }
 
 impl Condition {
-    pub(super) fn deafness(self) -> Option<Cause> {
+    pub(crate) fn deafness(self) -> Option<Cause> {
         match self {
             Self::On => None,
             Self::Off => Some(Cause::Off),

@@ -26,6 +26,8 @@ pub enum Radio {
     Csma,
     /// The same physical layer under low-power listening.
     Lpl,
+    /// No queue and no collisions. Scripts time its frames, and [`launch`](crate::World::launch) them.
+    CupCarbon,
 }
 
 impl Radio {
@@ -33,7 +35,7 @@ impl Radio {
     pub fn frame(self) -> Micros {
         Micros::millis(match self {
             Self::Ideal => 1,
-            Self::Csma => 4,
+            Self::Csma | Self::CupCarbon => 4,
             Self::Lpl => 128,
         })
     }
@@ -42,7 +44,7 @@ impl Radio {
     pub fn hop(self) -> Micros {
         Micros::millis(match self {
             Self::Ideal => 1,
-            Self::Csma => 10,
+            Self::Csma | Self::CupCarbon => 10,
             Self::Lpl => 500,
         })
     }
@@ -54,6 +56,7 @@ impl fmt::Display for Radio {
             Self::Ideal => "ideal",
             Self::Csma => "802.15.4",
             Self::Lpl => "lpl",
+            Self::CupCarbon => "cupcarbon",
         })
     }
 }
@@ -113,7 +116,7 @@ pub(crate) enum Radios {
 impl Radios {
     pub(crate) fn new(radio: Radio, topology: &Topology, medium: &mut Medium) -> Self {
         match radio {
-            Radio::Ideal => Self::Ideal,
+            Radio::Ideal | Radio::CupCarbon => Self::Ideal,
             Radio::Csma => Self::Csma(csma::Csma::new(topology.site)),
             Radio::Lpl => Self::Lpl(lpl::Lpl::new(topology.site.len(), medium)),
         }

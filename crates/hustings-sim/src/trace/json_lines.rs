@@ -4,7 +4,7 @@ use hustings_core::NodeId;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::{Fault, Observer, Record, Site, Time};
+use crate::{Fault, Observer, Record, Shown, Site, Time};
 
 const FORMAT_VERSION: u32 = 1;
 
@@ -91,6 +91,16 @@ impl<W: Write> Observer for JsonLines<'_, W> {
                     "marked": status.marked,
                 }),
             ),
+            Record::Shown { node, what } => match what {
+                Shown::Mark(on) => ("mark", json!({ "node": id(node), "on": on })),
+                Shown::Led(colour) => ("led", json!({ "node": id(node), "colour": colour })),
+                Shown::Print(text) => ("print", json!({ "node": id(node), "text": text })),
+                Shown::Console(text) => ("console", json!({ "node": id(node), "text": text })),
+                Shown::FileLine(text) => ("file", json!({ "node": id(node), "text": text })),
+                Shown::Edge(to, on) => ("edge", json!({ "node": id(node), "to": id(to), "on": on })),
+            },
+            Record::Moved { node, to } => ("move", json!({ "node": id(node), "to": to })),
+            Record::ObjectMoved { id, to } => ("move", json!({ "object": id.to_string(), "to": to })),
             Record::Fault(fault) => {
                 let nodes: Vec<_> = fault.nodes().iter().copied().map(id).collect();
                 let mut fields = json!({ "fault": fault.name(), "nodes": nodes, "points": fault.points() });

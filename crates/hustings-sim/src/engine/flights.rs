@@ -1,0 +1,106 @@
+//! CupCarbon's way of sending: a frame skips the queue, names its receivers, and never collides.
+
+use serde::Serialize;
+
+use super::{Engine, Event, Happening, Nodes, World};
+use crate::agenda::Phase;
+use crate::links::Slot;
+use crate::{Cause, Record, Time};
+
+/// A frame for [`World::launch`].
+pub struct Launch<M> {
+    /// What it carries.
+    pub message: M,
+    /// The one node that it is addressed to, for traces.
+    pub to: Option<Slot>,
+    /// Its length, for counts and traces.
+    pub bytes: u32,
+    /// Whether it has been sent before.
+    pub retry: bool,
+    /// The time until it arrives.
+    pub delay: Time,
+}
+
+struct Flight<M> {
+    sender: Slot,
+    message: Option<M>,
+    receivers: Vec<Slot>,
+}
+
+pub(super) struct Flights<M> {
+    pool: Vec<Flight<M>>,
+    free: Vec<u32>,
+}
+
+impl<M> Flights<M> {
+    pub(super) fn new() -> Self {
+        Self { pool: Vec::new(), free: Vec::new() }
+    }
+
+    pub(super) fn in_the_air(&self) -> usize {
+        self.pool.len() - self.free.len()
+    }
+}
+
+impl<M: Serialize> World<'_, '_, M> {
+    /// Puts a frame on the air at once, for `receivers` at any distance. Any number can be on their way.
+    pub fn launch(&mut self, sender: Slot, frame: Launch<M>, receivers: &[Slot]) {
+        let (Launch { message, to, bytes, retry, delay }, io) = (frame, &mut *self.io);
+        let (medium, flights) = (&mut io.medium, &mut io.flights);
+        if !self.topology.is_on(sender) {
+            return medium.unsent(sender, Cause::ChannelBusy);
+        }
+        medium.tally.transmissions += 1;
+        medium.tally.payload_bytes += u64::from(bytes);
+        if let Some([sent, _]) = io.counts.get_mut(sender as usize) {
+            *sent += 1;
+        }
+        if medium.is_observed() {
+            let (node, to) = (medium.site.node(sender), to.map(|to| medium.site.node(to)));
+            medium.record(&Record::Sent { node, to, payload: bytes, retry, message: &message });
+        }
+        if receivers.is_empty() {
+            return;
+        }
+        let index = flights.free.pop().unwrap_or_else(|| {
+            flights.pool.push(Flight { sender, message: None, receivers: Vec::new() });
+            flights.pool.len() as u32 - 1
+        });
+        let flight = &mut flights.pool[index as usize];
+        (flight.sender, flight.message) = (sender, Some(message));
+        receivers.clone_into(&mut flight.receivers);
+        let row = self.topology.row(sender);
+        if medium.loss > 0.0 || !row.qualities.is_empty() {
+            flight.receivers.retain(|&receiver| {
+                let cause = medium.chance_loss(row.to(receiver).map_or(1.0, |link| link.delivery));
+                cause.inspect(|&cause| medium.missed(receiver, sender, cause)).is_none()
+            });
+        }
+        let landing = Event { slot: index, life: 0, what: Happening::Landing };
+        medium.agenda.push(medium.now() + delay, Phase::Arrival, landing);
+    }
+
+    /// How many launched frames have yet to arrive.
+    pub fn in_the_air(&self) -> usize {
+        self.io.flights.in_the_air()
+    }
+}
+
+impl<N: Nodes> Engine<'_, '_, N> {
+    pub(super) fn land(&mut self, index: u32) {
+        let (flights, medium) = (&mut self.io.flights, &mut self.io.medium);
+        flights.free.push(index);
+        let Flight { sender, message, receivers } = &mut flights.pool[index as usize];
+        let (sender, Some(message)) = (*sender, message.take()) else { return };
+        std::mem::swap(receivers, &mut medium.heard);
+        if !self.topology.all_on() {
+            let mut heard = std::mem::take(&mut medium.heard);
+            heard.retain(|&receiver| {
+                let cause = self.topology.condition(receiver).deafness();
+                cause.inspect(|&cause| medium.missed(receiver, sender, cause)).is_none()
+            });
+            medium.heard = heard;
+        }
+        self.deliver(sender, crate::radio::Heard::Listed, message);
+    }
+}

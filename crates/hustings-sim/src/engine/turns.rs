@@ -1,0 +1,108 @@
+//! Work that nodes put off until later in an instant.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::context::Port;
+use super::{Engine, Event, Happening, Nodes, World};
+use crate::Time;
+use crate::agenda::Phase;
+use crate::links::Slot;
+
+/// A node above its slot, so that these sort in node order.
+type Ticket = u64;
+
+#[derive(Default)]
+pub(super) struct Turns {
+    ready: Vec<Ticket>,
+    departures: BinaryHeap<Reverse<(u64, Ticket)>>,
+    /// Whether the agenda has, or is handling, an entry for the departures.
+    departing: bool,
+    pub(super) cues: usize,
+    /// The nodes whose links have changed since the checker was last told.
+    pub(super) relinked: Vec<Slot>,
+    pub(super) halted: bool,
+}
+
+impl<M> Port<'_, M> {
+    /// Gives a node a turn once this instant's frames and timers are through. Turns go in node order.
+    #[inline]
+    pub fn wake(&mut self, slot: Slot) {
+        if self.turns.ready.is_empty() {
+            self.book(Phase::Turn, Happening::Turns);
+        }
+        self.turns.ready.push(self.ticket(slot));
+    }
+
+    #[inline]
+    fn ticket(&self, slot: Slot) -> Ticket {
+        (self.medium.site.node(slot) as u64) << 32 | u64::from(slot)
+    }
+
+    fn book(&mut self, phase: Phase, what: Happening) {
+        self.medium.agenda.push(self.now(), phase, Event { slot: 0, life: 0, what });
+    }
+}
+
+impl<M> World<'_, '_, M> {
+    /// Gives a node a further turn at the end of this instant. These go by `rank`, then in node order.
+    pub fn depart(&mut self, slot: Slot, rank: u64) {
+        if !std::mem::replace(&mut self.io.turns.departing, true) {
+            self.io.book(Phase::Departure, Happening::Departures);
+        }
+        self.io.turns.departures.push(Reverse((rank, self.io.ticket(slot))));
+    }
+
+    /// Has [`Nodes::on_cue`] called at `time`, after the turns. A cue belongs to no node.
+    pub fn cue(&mut self, time: Time, token: u32) {
+        self.io.turns.cues += 1;
+        self.io.medium.agenda.push(time, Phase::Cue, Event { slot: token, life: 0, what: Happening::Cue });
+    }
+
+    /// Ends the run as soon as this handler returns.
+    pub fn halt(&mut self) {
+        self.io.turns.halted = true;
+    }
+}
+
+impl<N: Nodes> Engine<'_, '_, N> {
+    /// Cues alone do not keep a run going once every node is dead.
+    pub(super) fn has_work_put_off(&self) -> bool {
+        let Turns { ready, departing, cues, .. } = &self.io.turns;
+        !ready.is_empty()
+            || *departing
+            || self.io.flights.in_the_air() > 0
+            || *cues > 0 && self.topology.any_on()
+    }
+
+    pub(super) fn give_turns(&mut self) {
+        let mut ready = std::mem::take(&mut self.io.turns.ready);
+        ready.sort_unstable();
+        ready.dedup();
+        for (place, &ticket) in ready.iter().enumerate() {
+            if let Some(&soon) = ready.get(place + 4) {
+                self.nodes.prefetch(soon as Slot);
+            }
+            self.give_turn(ticket as Slot, N::on_turn);
+        }
+        if self.io.turns.ready.is_empty() {
+            ready.clear();
+            self.io.turns.ready = ready;
+        }
+    }
+
+    pub(super) fn give_departures(&mut self) {
+        while let Some(Reverse((_, ticket))) = self.io.turns.departures.pop() {
+            self.give_turn(ticket as Slot, N::on_departure);
+        }
+        self.io.turns.departing = false;
+    }
+
+    #[inline]
+    fn give_turn(&mut self, slot: Slot, handler: impl FnOnce(&mut N, Slot, &mut World<N::Message>)) {
+        if self.topology.is_alive(slot) && !self.io.turns.halted {
+            self.call(|nodes, world| handler(nodes, slot, world));
+            self.review_overdrawn_batteries();
+        }
+    }
+}

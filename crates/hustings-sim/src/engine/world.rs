@@ -1,0 +1,195 @@
+//! What [`Nodes`](super::Nodes) can see and change.
+
+use std::ops::{Deref, DerefMut};
+
+use hustings_core::{Status, Timer};
+use serde::Serialize;
+
+use super::announce;
+use super::batteries::Battery;
+use super::context::Port;
+use crate::check::Checker;
+use crate::links::{NOBODY, Slot, Topology, Tuning};
+use crate::{Cause, Generator, Record, Site, Time};
+
+/// A frame that has reached its receivers.
+pub struct Arrival<'w, 'a, M> {
+    /// The live nodes that have it, in node order.
+    pub receivers: &'w [Slot],
+    /// Who sent it.
+    pub sender: Slot,
+    /// What it carries.
+    pub message: M,
+    /// What the receivers can do about it.
+    pub port: &'w mut Port<'a, M>,
+    pub(super) topology: &'w Topology<'a>,
+    pub(super) checker: &'w mut Checker<'a>,
+}
+
+/// All that a handler can see and change. It is a [`Port`] too.
+pub struct World<'w, 'a, M> {
+    pub(super) io: &'w mut Port<'a, M>,
+    pub(super) topology: &'w mut Topology<'a>,
+    pub(super) checker: &'w mut Checker<'a>,
+    pub(super) batteries: &'w mut [Battery],
+}
+
+impl<'a, M> Deref for World<'_, 'a, M> {
+    type Target = Port<'a, M>;
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        self.io
+    }
+}
+
+impl<M> DerefMut for World<'_, '_, M> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        self.io
+    }
+}
+
+impl<'a, M> Port<'a, M> {
+    /// The network of the run.
+    #[inline]
+    pub fn site(&self) -> &'a Site {
+        self.medium.site
+    }
+
+    /// The simulated time.
+    #[inline]
+    pub fn now(&self) -> Time {
+        self.medium.now()
+    }
+
+    /// The run's random numbers.
+    #[inline]
+    pub fn random(&mut self) -> &mut Generator {
+        &mut self.medium.random
+    }
+
+    /// Makes a node's timer run out after `delay`, replacing its earlier setting.
+    #[inline]
+    pub fn set_timer(&mut self, slot: Slot, timer: Timer, delay: Time) {
+        let deadline = (self.now() + delay).min(Time::LIMIT + Time(1));
+        self.timers.set(slot, timer, deadline, &mut self.medium.agenda);
+    }
+
+    /// Stops a node's timer, if it is running.
+    #[inline]
+    pub fn cancel_timer(&mut self, slot: Slot, timer: Timer) {
+        self.timers.cancel(slot, timer);
+    }
+
+    /// Charges a node for sending, or else for receiving or sensing, on top of the plan's energy model.
+    #[inline]
+    pub fn spend(&mut self, slot: Slot, sending: bool, joules: f64) {
+        self.medium.meter.spend(slot, sending, joules);
+    }
+
+    /// Counts and records that `receiver` acknowledges the frame of `sender`.
+    pub fn acknowledge(&mut self, receiver: Slot, sender: Slot) {
+        self.medium.acknowledged(receiver, sender);
+    }
+
+    /// Counts and records that a frame from `sender` fails to reach `receiver`.
+    pub fn miss(&mut self, receiver: Slot, sender: Slot, cause: Cause) {
+        self.medium.missed(receiver, sender, cause);
+    }
+
+    /// Counts and records that `sender` gives a frame up.
+    pub fn give_up(&mut self, sender: Slot, cause: Cause) {
+        self.medium.unsent(sender, cause);
+    }
+
+    /// Tells the observers.
+    #[inline]
+    pub fn record(&mut self, record: &Record) {
+        if self.medium.is_observed() {
+            self.medium.record(record);
+        }
+    }
+
+    /// Brings forward the [`limit`](crate::Plan::limit) of a run that has no `until`.
+    pub fn end_by(&mut self, time: Time) {
+        self.limit = self.limit.min(time.max(self.now()));
+    }
+}
+
+impl<M: Clone + Serialize> World<'_, '_, M> {
+    /// Queues a frame on the plan's radio, for one neighbour or all.
+    #[inline]
+    pub fn send(&mut self, sender: Slot, to: Option<Slot>, message: M) {
+        self.io.queue(sender, to.unwrap_or(NOBODY), message, self.topology);
+    }
+}
+
+impl<M> World<'_, '_, M> {
+    /// A live node's status has changed.
+    #[inline]
+    pub fn announce(&mut self, slot: Slot, status: Status) {
+        announce(slot, || status, self.checker, &mut self.io.medium);
+    }
+
+    /// Whether a node has power.
+    pub fn is_alive(&self, slot: Slot) -> bool {
+        self.topology.is_alive(slot)
+    }
+
+    /// The live nodes that a frame from `sender` can reach now, in node order.
+    #[inline]
+    pub fn neighbours(&self, sender: Slot) -> impl Iterator<Item = Slot> {
+        self.topology.hearers(sender, f32::MIN_POSITIVE)
+    }
+
+    /// Where a node is, in metres.
+    pub fn position(&self, slot: Slot) -> Option<[f64; 3]> {
+        self.topology.position(slot)
+    }
+
+    /// Moves a node to a point in metres. Links follow, unless the network lists them.
+    pub fn relocate(&mut self, slot: Slot, to: [f64; 3]) {
+        if self.site().network().positions().is_some() {
+            let touched = self.topology.relocate(slot, to);
+            self.relink(touched);
+        }
+    }
+
+    /// Narrows a node's links to those that its tuning allows.
+    pub fn tune(&mut self, slot: Slot, tuning: Tuning) {
+        let touched = self.topology.tune(slot, tuning);
+        self.relink(touched);
+    }
+
+    /// Makes `targets`, in node order, the nodes that `sender` reaches, whatever the site says.
+    pub fn set_links(&mut self, sender: Slot, targets: Vec<Slot>) {
+        self.topology.dictate(sender, targets);
+        self.relink(vec![sender]);
+    }
+
+    /// Brings the rows of `senders` up to date.
+    pub(super) fn relink(&mut self, senders: Vec<Slot>) {
+        let io = &mut *self.io;
+        for sender in senders {
+            let Some(row) = self.topology.due_row(sender) else { continue };
+            io.radios.before_new_row(sender, self.topology, &mut io.medium);
+            io.turns.relinked.extend(self.topology.row(sender).targets.iter().chain([&sender]));
+            io.turns.relinked.extend(row.iter().map(|&(target, _)| target));
+            self.topology.set_row(sender, &row);
+        }
+    }
+
+    /// The joules left in a node's battery, if the plan has batteries.
+    pub fn charge(&self, slot: Slot) -> Option<f64> {
+        Some(self.batteries.get(slot as usize)?.left(slot, &self.io.medium.meter, self.now()))
+    }
+
+    /// Sets the joules left, if the plan has batteries. At 0 the node dies once this handler returns.
+    pub fn set_charge(&mut self, slot: Slot, joules: f64) {
+        let (now, meter) = (self.io.now(), &mut self.io.medium.meter);
+        if let Some(battery) = self.batteries.get_mut(slot as usize) {
+            battery.fill(slot, joules, meter, now);
+            meter.overdrawn.push(slot);
+        }
+    }
+}
