@@ -57,6 +57,11 @@ impl<'a> Simulation<'a> {
         Self { site, plan, observers: Vec::new(), progress: None }
     }
 
+    /// Its site and its plan.
+    pub fn setting(&self) -> (&'a Site, &'a Plan) {
+        (self.site, self.plan)
+    }
+
     /// Tells `observer` all that happens.
     pub fn observe(mut self, observer: &'a mut dyn Observer) -> Self {
         self.observers.push(observer);
