@@ -38,7 +38,7 @@ impl Battery {
     }
 }
 
-impl<N: Nodes> Engine<'_, '_, N> {
+impl<N: Nodes> Engine<'_, N> {
     pub(super) fn charge_left(&self, slot: Slot, now: Time) -> Option<f64> {
         Some(self.batteries.get(slot as usize)?.left(slot, &self.io.medium.meter, now))
     }

@@ -7,7 +7,7 @@ use super::{Engine, Nodes, World, prefetch};
 use crate::links::{Barrier, Slot};
 use crate::{Cause, Cut, Fault, Record, Who};
 
-impl<N: Nodes> Engine<'_, '_, N> {
+impl<N: Nodes> Engine<'_, N> {
     #[inline(never)]
     pub(super) fn strike(&mut self, mut fault: Fault) {
         if let Some(who @ Who::Leader) = fault.who_mut()

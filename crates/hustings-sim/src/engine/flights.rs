@@ -86,7 +86,7 @@ impl<M: Serialize> World<'_, '_, M> {
     }
 }
 
-impl<N: Nodes> Engine<'_, '_, N> {
+impl<N: Nodes> Engine<'_, N> {
     pub(super) fn land(&mut self, index: u32) {
         let (flights, medium) = (&mut self.io.flights, &mut self.io.medium);
         flights.free.push(index);

@@ -8,7 +8,7 @@ use crate::radio::{Heard, Step};
 /// Far enough ahead in the agenda to cover a patch of nodes, which are each other's receivers too.
 const FAR: usize = 128;
 
-impl<N: Nodes> Engine<'_, '_, N> {
+impl<N: Nodes> Engine<'_, N> {
     #[inline(always)]
     pub(super) fn step_radio(&mut self, sender: Slot, step: Step) {
         self.prefetch_coming_frames();

@@ -79,12 +79,12 @@ impl<'a> Simulation<'a> {
         if self.plan.radio == Radio::CupCarbon {
             return Err(Error::Plan("the cupcarbon radio carries only the text of scripts".to_owned()));
         }
-        let nodes = &mut Native::<P>::new(config, self.site.len());
-        self.run_nodes(nodes)
+        let nodes = Native::<P>::new(config, self.site.len());
+        Ok(self.run_nodes(nodes)?.0)
     }
 
-    /// Runs `nodes`, which keep their state for the caller to read afterwards.
-    pub fn run_nodes<N: Nodes>(self, nodes: &mut N) -> Result<Outcome, Error> {
+    /// Runs `nodes`, and gives them back as they end.
+    pub fn run_nodes<N: Nodes>(self, nodes: N) -> Result<(Outcome, N), Error> {
         self.plan.validate(self.site)?;
         let mut engine = Engine::new(self.site, self.plan, nodes, self.observers);
         engine.call(N::begin);
@@ -115,10 +115,10 @@ pub(crate) enum Happening {
     Departures,
 }
 
-struct Engine<'a, 'n, N: Nodes> {
+struct Engine<'a, N: Nodes> {
     site: &'a Site,
     plan: &'a Plan,
-    nodes: &'n mut N,
+    nodes: N,
     io: Port<'a, N::Message>,
     topology: Topology<'a>,
     checker: Checker<'a>,
@@ -132,8 +132,8 @@ struct Engine<'a, 'n, N: Nodes> {
     struck: Vec<(Time, Fault)>,
 }
 
-impl<'a, 'n, N: Nodes> Engine<'a, 'n, N> {
-    fn new(site: &'a Site, plan: &'a Plan, nodes: &'n mut N, observers: Vec<&'a mut dyn Observer>) -> Self {
+impl<'a, N: Nodes> Engine<'a, N> {
+    fn new(site: &'a Site, plan: &'a Plan, nodes: N, observers: Vec<&'a mut dyn Observer>) -> Self {
         let batteries = Battery::for_all(site, plan);
         let accounts = if plan.per_node { site.len() } else { 0 };
         let mut medium = Medium {

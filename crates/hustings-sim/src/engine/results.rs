@@ -4,8 +4,8 @@ use super::{Engine, Nodes};
 use crate::links::Slot;
 use crate::{NodeOutcome, Outcome};
 
-impl<N: Nodes> Engine<'_, '_, N> {
-    pub(super) fn into_outcome(mut self) -> Outcome {
+impl<N: Nodes> Engine<'_, N> {
+    pub(super) fn into_outcome(mut self) -> (Outcome, N) {
         let idle = !self.is_busy();
         let end = if idle && self.plan.until.is_none() { self.now() } else { self.last_instant() };
         let totals = self.totals(end);
@@ -25,7 +25,7 @@ impl<N: Nodes> Engine<'_, '_, N> {
                 battery: self.charge_left(slot, end),
             }
         };
-        Outcome {
+        let outcome = Outcome {
             verdict,
             nodes: self.site.slot_of.iter().take(self.io.counts.len()).map(node_outcome).collect(),
             tally: medium.tally.clone(),
@@ -34,6 +34,7 @@ impl<N: Nodes> Engine<'_, '_, N> {
             idle,
             first_death: self.first_death,
             faults: self.struck,
-        }
+        };
+        (outcome, self.nodes)
     }
 }

@@ -65,7 +65,7 @@ impl<M> World<'_, '_, M> {
     }
 }
 
-impl<N: Nodes> Engine<'_, '_, N> {
+impl<N: Nodes> Engine<'_, N> {
     /// Cues alone do not keep a run going once every node is dead.
     pub(super) fn has_work_put_off(&self) -> bool {
         let Turns { ready, departing, cues, .. } = &self.io.turns;
