@@ -1,4 +1,5 @@
 //! CupCarbon projects: read, run and written.
 
+pub mod export;
 pub mod geometry;
 pub mod project;

@@ -72,6 +72,12 @@ impl Network {
         Ok(self)
     }
 
+    /// This network, with the account of a reader from another crate.
+    pub fn read_from(mut self, format: &'static str, notes: Vec<String>) -> Network {
+        self.reading = Reading { format, notes, ..self.reading };
+        self
+    }
+
     fn from_points(ids: Option<Vec<String>>, points: Vec<[f64; 3]>, units: Units) -> Result<Network, Error> {
         check_count(points.len())?;
         for (index, &point) in points.iter().enumerate() {

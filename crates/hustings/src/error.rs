@@ -9,6 +9,9 @@ pub enum Error {
     /// A network could not be read or made.
     #[error(transparent)]
     Network(#[from] hustings_network::Error),
+    /// A CupCarbon project could not be read or made.
+    #[error(transparent)]
+    Project(#[from] hustings_cupcarbon::project::Error),
     /// A run could not be made.
     #[error(transparent)]
     Simulation(#[from] hustings_sim::Error),

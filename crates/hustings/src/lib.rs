@@ -27,7 +27,9 @@ pub use options::{Kind, OPTIONS, Options, Spec};
 pub use output::OutputFile;
 pub use report::{Report, Struck};
 pub use storm::Storm;
-pub use {hustings_core as core, hustings_network as network, hustings_sim as sim};
+pub use {
+    hustings_core as core, hustings_cupcarbon as cupcarbon, hustings_network as network, hustings_sim as sim,
+};
 
 /// Runs one election.
 pub fn elect(options: &Options) -> Result<Report, Error> {

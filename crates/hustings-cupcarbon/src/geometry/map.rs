@@ -37,6 +37,10 @@ impl Map {
         (metres * self.hectometre / 100.0).trunc()
     }
 
+    pub(super) fn radius_between(&self, one: [f64; 3], other: [f64; 3]) -> f64 {
+        libm::hypot(one[0] - other[0], one[1] - other[1]) * 100.0 / self.hectometre
+    }
+
     pub(super) fn radio_area(&self, centre: [f64; 3], radius: f64) -> Polygon {
         let corners = self.radio_corners;
         self.polygon(centre, radius, Fan { step: TAU / f64::from(corners), direction: 0.0, corners }, false)

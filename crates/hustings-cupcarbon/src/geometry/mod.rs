@@ -13,10 +13,12 @@
 //! assert!(!reaches(Geometry::cupcarbon(Version::new(5, 2), 2)));
 //! ```
 
+mod index;
 mod map;
 
 use std::f64::consts::TAU;
 
+pub(crate) use self::index::Index;
 use self::map::{Map, Polygon};
 use crate::project::Version;
 
@@ -128,6 +130,14 @@ impl Geometry {
         let Sensing { radius, fan } = sensing;
         self.map
             .map_or(Area::disc(centre, radius, fan), |map| Area::of(map.sensing_area(centre.point, sensing)))
+    }
+
+    /// The nominal range at which a true circle about one spot would pass through the other.
+    pub(crate) fn radius_between(&self, one: Spot, other: Spot) -> f64 {
+        self.map.map_or_else(
+            || one.position.distance(other.position),
+            |map| map.radius_between(one.point, other.point),
+        )
     }
 
     /// Metres beyond which a radio or sensing area holds nothing, if its centre is no nearer the equator

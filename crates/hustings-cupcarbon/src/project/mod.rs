@@ -6,6 +6,7 @@ mod error;
 mod folder;
 mod header;
 mod model;
+mod network;
 mod radios;
 mod settings;
 mod text;
@@ -21,6 +22,9 @@ pub use self::model::{
     Consumption, Node, NodeKind, Object, ObjectKind, Radio, Route, Script, Series, Settings, Standard,
     Version,
 };
+pub use self::network::MAX_LINKS;
+pub(crate) use self::network::tidy;
+pub(crate) use self::settings::SETTINGS;
 use crate::geometry::Geometry;
 
 /// A project of CupCarbon 2.7 to 8. Reading one touches nothing outside its folder, and writes nothing.

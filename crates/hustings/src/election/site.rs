@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use hustings_cupcarbon::geometry::Geometry;
+use hustings_cupcarbon::project::Project;
 use hustings_network::{Network, ReadOptions, Shape};
 use hustings_sim::{LinkModel, Propagation, Site};
 
@@ -16,6 +18,11 @@ pub(super) fn network(options: &Options) -> Result<Network, Error> {
             given.nodes.unwrap_or(1_000),
             options.seed(),
         )?,
+        Some(path) if Project::is_named_by(path) => {
+            let project = Project::open_layout(path)?;
+            let geometry = if given.true_metres { Geometry::true_metres() } else { project.geometry() };
+            project.network(geometry, given.range)?
+        }
         Some(path) => {
             let columns = ReadOptions {
                 id: given.id_column.clone(),

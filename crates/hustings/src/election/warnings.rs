@@ -1,5 +1,6 @@
 //! Options and faults that were given to no effect.
 
+use hustings_cupcarbon::project::Project;
 use hustings_sim::Time;
 
 use super::Election;
@@ -24,10 +25,16 @@ impl Election {
         if given.network.is_some() || given.links.is_some() {
             add(&["nodes", "shape"], "on a network from a file");
         }
-        if given.network.is_none() || self.site.network().positions().is_none() {
+        let is_project = given.network.as_deref().is_some_and(Project::is_named_by);
+        if given.network.is_none() || is_project || self.site.network().positions().is_none() {
             let columns = OPTIONS.iter().map(|spec| spec.name).filter(|name| name.ends_with("_column"));
             add(&columns.collect::<Vec<_>>(), "without a file of positions");
         }
+        if is_project && given.links.is_none() {
+            add(&["propagation", "exponent", "shadowing", "directed", "channel"], "on a CupCarbon project");
+            return idle;
+        }
+        add(&["true_metres"], "unless the links are a CupCarbon project's");
         if self.site.network().links().is_some() {
             add(&["range", "propagation", "exponent", "shadowing"], "where the links are listed");
         } else {

@@ -60,7 +60,7 @@ const ENERGY_MODELS: &[(&str, EnergyModel)] = &[
 
 options! {
     "Network" {
-        /// A file of positions or links, or a scenario. Without it, a network is generated
+        /// A file of positions or links, a CupCarbon project, or a scenario. Without it, a network is generated
         network: Option<PathBuf> = Path("NETWORK", path);
         /// Size of the generated network [default: 1000]
         nodes: Option<usize> = Value("N", whole(1, MAX_NODES));
@@ -68,6 +68,8 @@ options! {
         shape: Option<Shape> = Value("NAME", parsed);
         /// Radio range [default: the file's, or 100]
         range: Option<f64> = Value("METRES", values::metres);
+        /// Link a CupCarbon project's nodes by true distance, not by CupCarbon's own rule
+        true_metres: bool = Flag("", flag);
         /// Settles the network and all else that is random [default: 1]
         seed: Option<u64> = Value("N", whole(0, u64::MAX));
     }

@@ -25,7 +25,7 @@ fn a_bad_file_is_refused_with_its_line() {
     sandbox.assert_refused("empty.toml", &["empty.toml: the scenario is empty"]);
     sandbox.assert_refused("absent.csv", &["absent.csv: cannot read"]);
     sandbox.assert_refused("absent.toml", &["absent.toml: "]);
-    sandbox.assert_refused(".", &["this is a folder"]);
+    sandbox.assert_refused(".", &["this folder has no .cup file"]);
 }
 
 #[test]

@@ -1,0 +1,89 @@
+//! The text of each file. CupCarbon reads some lines by their place, and fails on a missing key.
+
+use super::{Export, ID_TABLE, ZOOM};
+use crate::geometry::Position;
+use crate::project::{Radio, SETTINGS, Standard};
+
+const DASHES: &str = "------------------------------------------";
+
+const DRAWING: &str = "display_details:true
+draw_radio_links:true
+draw_sensor_arrows:true
+radio_links_color:0
+draw_marker_arrows:false
+display_rl_distance:false
+propagation:false
+display_marker_distance:false
+display_radio_messages:true
+draw_script_file_name:false
+display_print_messages:true
+display_all_routes:false
+";
+
+impl Export {
+    /// Each file's path within the project, with `/` between folders, and its content. The `.cup` is last.
+    pub fn files(&self) -> impl Iterator<Item = (String, Vec<u8>)> {
+        let nodes = self.ids.iter().enumerate().flat_map(|(node, id)| {
+            [
+                (format!("config/nodes/sensor_{id}"), self.device(node)),
+                (format!("config/sensor_radios/sensor_{id}"), self.radio(node)),
+            ]
+        });
+        let shared = [
+            ("config/simulationParams.cfg".to_owned(), self.settings()),
+            ("config/markers.cfg".to_owned(), format!("# CupCarbon\n# Markers\n{}", "# ---\n".repeat(3))),
+            ("config/buildings.cfg".to_owned(), format!("# CupCarbon\n# Buildings\n{}", "# ---\n".repeat(2))),
+            (self.cup(), self.header()),
+        ];
+        let id_table = self.id_table.clone().map(|table| (ID_TABLE.to_owned(), table));
+        let texts = nodes.chain(shared).map(|(path, text)| (path, text.into_bytes()));
+        let scripts = self.scripts.iter().map(|(name, bytes)| (format!("scripts/{name}"), bytes.clone()));
+        scripts.chain(id_table).chain(texts)
+    }
+
+    /// The name of the `.cup` file.
+    pub fn cup(&self) -> String {
+        format!("{}.cup", self.name)
+    }
+
+    fn header(&self) -> String {
+        let Self { name, version, positions, .. } = self;
+        let edition = if version.major < 5 { "U-One" } else { "IoT" };
+        let mean = |of: fn(&Position) -> f64| positions.iter().map(of).sum::<f64>() / positions.len() as f64;
+        let (lon, lat) = (mean(|it| it.lon), mean(|it| it.lat));
+        format!(
+            "CupCarbon v. {edition} {version}\n----------------\nname:{name}\nzoom:{ZOOM}\n\
+             centerposition_la:{lat:?}\ncenterposition_lo:{lon:?}\nmap:2\n{DRAWING}"
+        )
+    }
+
+    fn settings(&self) -> String {
+        let line = |(key, value)| match key {
+            "symmetricalinks" => format!("{key}:{}\n", self.symmetric),
+            _ => format!("{key}:{value}\n"),
+        };
+        SETTINGS.map(line).concat()
+    }
+
+    fn device(&self, node: usize) -> String {
+        let (id, Position { lon, lat }, script) = (self.ids[node], self.positions[node], &self.script_name);
+        format!(
+            "List of parameters\n{DASHES}\ndevice_type:1\ndevice_id:{id}\ndevice_longitude:{lon:?}\n\
+             device_latitude:{lat:?}\ndevice_elevation:0.0\ndevice_radius:0.0\ndevice_hide:0\n\
+             device_draw_battery:false\ndevice_sensor_unit_radius:20.0\ndevice_script_file_name:{script}\n"
+        )
+    }
+
+    fn radio(&self, node: usize) -> String {
+        let (id, radius) = (self.ids[node], self.radii[node]);
+        let Radio { name, my, channel, network_id, data_rate, etx, erx, .. } =
+            Radio::new("radio1", Standard::ZigBee);
+        format!(
+            " List of radio Modules for the Sensor{id}\n{DASHES}\ncurrent_radio_name:{name}\n\
+             radio_standard:ZIGBEE\nradio_my:{my}\nradio_channel:{channel}\nradio_network_id:{network_id}\n\
+             radio_radius:{radius:?}\nradio_etx:{etx:E}\nradio_erx:{erx:E}\nradio_esleep:1.0E-7\n\
+             radio_elisten:1.0E-6\nradio_data_rate:{data_rate}\nconso_tx_model:Classical (Tx)\n\
+             conso_rx_model:Classical (Rx)\n"
+        )
+    }
+}

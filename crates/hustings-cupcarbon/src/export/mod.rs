@@ -1,0 +1,152 @@
+//! A network and a script, as a project that CupCarbon 4.2 and 5.2 can open.
+
+mod files;
+mod fit;
+mod place;
+
+use std::collections::BTreeMap;
+
+use hustings_network::{Column, Format, Link, Network, Values};
+
+use crate::geometry::Position;
+use crate::project::{Error, MAX_FILES, MAX_LINKS, Version};
+
+/// The folders that CupCarbon needs, though some stay empty.
+pub const FOLDERS: [&str; 10] = [
+    "config/nodes",
+    "config/sensor_radios",
+    "gps",
+    "logs",
+    "natevents",
+    "network",
+    "results",
+    "scripts",
+    "tmp",
+    "xbee",
+];
+
+/// The file that gives each node's new id, if nodes were renumbered.
+pub const ID_TABLE: &str = "ids.csv";
+
+/// The releases that an export is made for: the last of the old dialect, and the last public one.
+pub const VERSIONS: [Version; 2] = [Version::new(4, 2), Version::new(5, 2)];
+
+/// The closest zoom has the smallest pixels, so the least rounding.
+const ZOOM: u8 = 0;
+
+/// What to export, beside the network.
+#[derive(Clone, Copy, Debug)]
+pub struct Contents<'a> {
+    /// The project's name.
+    pub name: &'a str,
+    /// The release to write in the header and to fit the links to.
+    pub version: Version,
+    /// The name of the script that every node runs.
+    pub script_name: &'a str,
+    /// Its content.
+    pub script: &'a [u8],
+    /// The name and content of each script that it goes on to with `script` or `rscript`.
+    pub chained: &'a [(String, Vec<u8>)],
+}
+
+/// A project in memory: create [`FOLDERS`], then write [`files`](Self::files).
+#[derive(Clone, Debug)]
+pub struct Export {
+    name: String,
+    version: Version,
+    script_name: String,
+    scripts: BTreeMap<String, Vec<u8>>,
+    ids: Vec<u64>,
+    id_table: Option<Vec<u8>>,
+    positions: Vec<Position>,
+    radii: Vec<f64>,
+    symmetric: bool,
+    /// How many times larger than the network the project is drawn. It is 1 unless links are very short.
+    pub scale: f64,
+    /// The network's directed links.
+    pub links: usize,
+    /// The directed links that each of [`VERSIONS`] adds or lacks, before its noise.
+    pub differing: [usize; 2],
+}
+
+impl Export {
+    /// Lays `network` out on CupCarbon's map, with radios that give `links` as nearly as they can.
+    ///
+    /// CupCarbon's links lose nothing, so a link counts if it delivers at least half its frames.
+    pub fn new(
+        network: &Network,
+        links: impl Iterator<Item = Link>,
+        contents: Contents,
+    ) -> Result<Self, Error> {
+        let links = links.filter(|link| link.delivery >= 0.5).map(|link| (link.from, link.to));
+        let mut links: Vec<_> = links.take(MAX_LINKS + 1).collect();
+        if network.len() > MAX_FILES || links.len() > MAX_LINKS {
+            let cause = format!(
+                "a project holds at most {MAX_FILES} nodes and {MAX_LINKS} links; use a smaller network"
+            );
+            return Err(Error(cause));
+        }
+        links.sort_unstable();
+        let (positions, scale) = place::on_the_map(network, &links)?;
+        let goal = fit::Goal::new(&positions, &links);
+        let radii = goal.radii(contents.version);
+        let (ids, id_table) = ids(network)?;
+        let script_name = plain(contents.script_name, ".csc") + ".csc";
+        Ok(Self {
+            name: plain(contents.name, ".cup"),
+            version: contents.version,
+            scripts: scripts(&script_name, contents)?,
+            script_name,
+            ids,
+            id_table,
+            symmetric: goal.symmetric,
+            scale,
+            links: links.len(),
+            differing: VERSIONS.map(|version| goal.differing(version, &radii)),
+            radii,
+            positions,
+        })
+    }
+
+    /// Whether the nodes have new ids, which [`ID_TABLE`] lists.
+    pub fn is_renumbered(&self) -> bool {
+        self.id_table.is_some()
+    }
+}
+
+fn scripts(first_name: &str, contents: Contents) -> Result<BTreeMap<String, Vec<u8>>, Error> {
+    let mut scripts = BTreeMap::from([(first_name.to_owned(), contents.script.to_vec())]);
+    for (name, bytes) in contents.chained {
+        let is_path = name.contains(['/', '\\', ':']) || name.starts_with('.');
+        if is_path || scripts.entry(name.clone()).or_insert_with(|| bytes.clone()) != bytes {
+            return Err(Error(format!("{name}: a script needs a plain file name of its own; rename it")));
+        }
+    }
+    Ok(scripts)
+}
+
+/// CupCarbon's ids are positive 32-bit integers. If any is not, all are renumbered, which keeps their order.
+fn ids(network: &Network) -> Result<(Vec<u64>, Option<Vec<u8>>), Error> {
+    let own = |node| {
+        let id = network.id(node);
+        id.parse::<i32>().ok().filter(|it| *it > 0 && it.to_string() == id).map(|it| it as u64)
+    };
+    if let Some(ids) = (0..network.len()).map(own).collect() {
+        return Ok((ids, None));
+    }
+    let (ids, mut table): (Vec<u64>, _) = ((1..=network.len() as u64).collect(), Vec::new());
+    let column = Column { name: "cupcarbon_id".to_owned(), values: Values::Count(ids.clone()) };
+    network.write(Format::Csv, &[column], &mut table).map_err(|error| Error(error.to_string()))?;
+    Ok((ids, Some(table)))
+}
+
+/// A name, less its extension, that is safe in a path and in a `key:value` line under any encoding.
+fn plain(name: &str, extension: &str) -> String {
+    let stem = if name.to_ascii_lowercase().ends_with(extension) {
+        &name[..name.len() - extension.len()]
+    } else {
+        name
+    };
+    let safe = |it: char| if it.is_ascii_alphanumeric() || it == '-' { it } else { '_' };
+    if stem.is_empty() { "project".to_owned() } else { stem.chars().take(100).map(safe).collect() }
+}

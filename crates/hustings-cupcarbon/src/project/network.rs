@@ -1,0 +1,73 @@
+//! A project's radio nodes as a network.
+
+use hustings_network::{Link, Network};
+
+use super::{Error, Project};
+use crate::geometry::{Geometry, Index};
+
+/// The most directed links that a project may have.
+pub const MAX_LINKS: usize = 50_000_000;
+
+impl Project {
+    /// Who reaches whom at the start, as sorted indexes of [`nodes`](Self::nodes). `range` replaces each radio's own.
+    pub fn links(&self, geometry: Geometry, range: Option<f64>) -> Result<Vec<(u32, u32)>, Error> {
+        let radius = |node: usize| range.unwrap_or(self.nodes[node].radio().radius);
+        let tuning = |node: usize| self.nodes[node].radio().tuning();
+        let mut order: Vec<usize> = (0..self.nodes.len()).collect();
+        order.sort_by(|&a, &b| tuning(a).cmp(&tuning(b)).then(radius(a).total_cmp(&radius(b))));
+        let mut links = Vec::new();
+        for group in order.chunk_by(|&a, &b| tuning(a) == tuning(b)) {
+            let positions = group.iter().map(|&node| self.nodes[node].position);
+            let index = Index::new(geometry, positions, radius(group[group.len() / 2]));
+            for (&node, member) in group.iter().zip(0..) {
+                let held = index.held(member, radius(node));
+                links.extend(held.map(|other| (node as u32, group[other as usize] as u32)));
+                if links.len() > MAX_LINKS {
+                    let cause =
+                        format!("there are over {MAX_LINKS} links; use fewer nodes or a shorter range");
+                    return Err(Error::in_file(&self.cup, cause));
+                }
+            }
+        }
+        Ok(tidy(links, self.settings.symmetric_links))
+    }
+
+    /// The radio nodes, with their longitudes, latitudes and [`links`](Self::links).
+    ///
+    /// A node that repeats an id gets a new one above all others, which the network's reading notes.
+    pub fn network(&self, geometry: Geometry, range: Option<f64>) -> Result<Network, Error> {
+        let rule = if geometry == Geometry::true_metres() { "in true metres" } else { "by CupCarbon's rule" };
+        let mut notes = vec![format!("version {}", self.version), format!("links {rule}")];
+        notes.extend(self.warnings.iter().cloned());
+        let (mut spare, mut previous) = (self.nodes.last().map_or(0, |node| node.id), None);
+        let mut ids = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            if previous.replace(node.id) == Some(node.id) {
+                spare += 1;
+                notes.push(format!("another node {} is called {spare} here", node.id));
+                ids.push(spare.to_string());
+            } else {
+                ids.push(node.id.to_string());
+            }
+        }
+        let link = |(from, to)| Link { from, to, delivery: 1.0, rssi_dbm: None };
+        let links = self.links(geometry, range)?.into_iter().map(link).collect();
+        let points = self.nodes.iter().map(|node| [node.position.lon, node.position.lat]).collect();
+        Network::from_links(ids.clone(), links)
+            .and_then(|linked| Network::from_degrees(Some(ids), points)?.with_links_of(&linked))
+            .map(|network| network.read_from("CupCarbon project", notes))
+            .map_err(|error| Error::in_file(&self.cup, error))
+    }
+}
+
+/// Sorts links, and gives each a twin in the other direction if they are `symmetric`.
+pub(crate) fn tidy(mut links: Vec<(u32, u32)>, symmetric: bool) -> Vec<(u32, u32)> {
+    links.sort_unstable();
+    if symmetric {
+        let twins = links.iter().map(|&(from, to)| (to, from));
+        let lacking: Vec<_> = twins.filter(|twin| links.binary_search(twin).is_err()).collect();
+        links.extend(lacking);
+        links.sort();
+    }
+    links
+}
