@@ -21,7 +21,8 @@ pub(super) struct Map {
 
 impl Map {
     pub(super) fn new(version: Version, zoom: u8) -> Self {
-        let smooth = (Version::new(3, 8)..=Version::new(5, 0)).contains(&version);
+        // Of the releases before 3.8, only 3.1's rule is known. The others get that of 3.8, which opens them.
+        let smooth = version <= Version::new(5, 0) && version != Version::new(3, 1);
         let width = libm::scalbn(256.0, 19 - i32::from(zoom));
         let map = Self { width, hectometre: 0.0, radio_corners: if smooth { 60 } else { 20 } };
         let column = |lon| map.pixel(Position { lon, lat: 0.0 })[0].trunc();
