@@ -53,3 +53,32 @@ impl fmt::Display for Diagnostics {
 }
 
 impl Error for Diagnostics {}
+
+/// A diagnostic that has yet to be given its place.
+#[derive(Debug)]
+pub(crate) struct Problem(Box<(String, Option<String>)>);
+
+impl Problem {
+    #[cold]
+    pub(crate) fn new(message: impl Into<String>, suggestion: impl Into<String>) -> Self {
+        Self(Box::new((message.into(), Some(suggestion.into()))))
+    }
+
+    pub(crate) fn at(self, severity: Severity, file: &str, line: u32) -> Diagnostic {
+        let (message, suggestion) = *self.0;
+        Diagnostic { severity, file: file.into(), line, message, suggestion }
+    }
+}
+
+impl From<String> for Problem {
+    fn from(message: String) -> Self {
+        Self(Box::new((message, None)))
+    }
+}
+
+/// Users' text in backticks, cut short and with no control characters to upset a terminal.
+pub(crate) fn quote(text: &str) -> String {
+    const SHOWN: usize = 40;
+    let start: String = text.chars().take(SHOWN).map(|c| if c.is_control() { '?' } else { c }).collect();
+    format!("`{start}{}`", if text.chars().nth(SHOWN).is_some() { "..." } else { "" })
+}

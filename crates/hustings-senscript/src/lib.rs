@@ -9,10 +9,20 @@
 //! only sends does yield, so a driver in which sending takes no time must limit that itself, and can name
 //! the line with [`Machine::error`].
 
+mod budget;
+mod code;
+mod commands;
+mod compile;
 mod diagnostic;
 mod host;
-mod outline;
+mod machine;
+mod number;
+mod program;
+mod value;
 
+pub use budget::Budget;
 pub use diagnostic::{Diagnostic, Diagnostics, RuntimeError, Severity};
 pub use host::{Address, Host, Output, Position, Setting, TICKS_PER_CHARACTER, TICKS_PER_SECOND, Yield};
-pub use outline::{Budget, CompileOptions, Dialect, LoadedProgram, Machine, Message, Program, Source};
+pub use machine::Machine;
+pub use program::{CompileOptions, Dialect, LoadedProgram, Program, Source};
+pub use value::Message;

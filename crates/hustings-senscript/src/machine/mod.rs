@@ -1,0 +1,214 @@
+//! The machine that runs a program for one node.
+
+mod arrays;
+mod functions;
+mod node;
+mod numeric;
+mod state;
+mod textual;
+mod timed;
+
+use std::rc::Rc;
+
+use crate::code::{Comparison, EMPTY, Instruction, Operand, Operator};
+use crate::commands::Command;
+use crate::diagnostic::{Problem, quote};
+use crate::program::Loaded;
+use crate::value::Value;
+use crate::{Host, LoadedProgram, RuntimeError, Severity, Yield};
+use state::{Extras, State};
+
+/// The work that a script may do between two pauses. A unit is one simple instruction, a few nanoseconds.
+const MAX_WORK: usize = 100_000_000;
+
+/// One node's place in its program, and its variables. Not `Send`.
+#[derive(Debug)]
+pub struct Machine {
+    program: Rc<Loaded>,
+    /// Allocated by the first run, which can report that the budget is spent.
+    variables: Box<[Value]>,
+    extras: Option<Box<Extras>>,
+    next: u32,
+    restart: u32,
+}
+
+const _: () = assert!(size_of::<Machine>() <= 40 && size_of::<Value>() <= 16);
+
+impl Machine {
+    /// A machine at the top of the program, with no variable set.
+    pub fn new(program: &LoadedProgram) -> Self {
+        Self { program: Rc::clone(&program.0), variables: Box::default(), extras: None, next: 0, restart: 0 }
+    }
+
+    /// Runs until the script pauses, sends or stops.
+    #[inline]
+    pub fn run(&mut self, host: &mut impl Host) -> Result<Yield, RuntimeError> {
+        self.execute(host).map_err(|problem| self.locate(problem))
+    }
+
+    /// An error of the driver's own, at the line that yielded last.
+    pub fn error(&self, message: &str, suggestion: &str) -> RuntimeError {
+        self.locate(Problem::new(message, suggestion))
+    }
+
+    #[cold]
+    fn locate(&self, problem: Problem) -> RuntimeError {
+        let code = &self.program.code;
+        let place = code.places[self.next.saturating_sub(1) as usize];
+        Box::new(problem.at(Severity::Error, &code.files[place.file], place.line))
+    }
+
+    #[cold]
+    fn allocate(&mut self) -> Result<(), Problem> {
+        let count = self.program.code.variables.len();
+        self.program.budget.take(count * size_of::<Value>())?;
+        self.variables = vec![Value::Unset; count].into();
+        Ok(())
+    }
+
+    #[inline]
+    fn execute(&mut self, host: &mut impl Host) -> Result<Yield, Problem> {
+        if self.next == 0 && self.variables.is_empty() {
+            self.allocate()?;
+        }
+        let program = &*self.program;
+        let mut state =
+            State { program, variables: &mut self.variables, extras: &mut self.extras, work: 0.into() };
+        let mut next = self.next;
+        loop {
+            let instruction = &program.instructions[next as usize];
+            next += 1;
+            self.next = next;
+            state.spend(1);
+            match *instruction {
+                Instruction::Copy { to, from } => state.copy(to, from),
+                Instruction::Arithmetic { operator, spelling, to, left, right } => {
+                    let result = state.calculate(operator, state.number(left)?, state.number(right)?);
+                    state.set(to, Value::Number(spelling, result));
+                }
+                Instruction::Branch { comparison, left, right, yes, no } => {
+                    next = if state.compare(comparison, left, right)? { yes } else { no };
+                }
+                Instruction::Jump(target) => {
+                    if target < next {
+                        state.check_work()?;
+                    }
+                    next = target;
+                }
+                Instruction::ForTest { counter, limit, step, before, exit } => {
+                    let (count, limit) = (state.number(counter)?, state.number(limit)?);
+                    let goes_on = if state.number(step)? < 0.0 { count > limit } else { count < limit };
+                    if !goes_on {
+                        next = exit;
+                        if state.get(before).is_unset() {
+                            state.set(counter, Value::Unset);
+                        }
+                    }
+                }
+                Instruction::Loop => self.restart = next,
+                Instruction::Restart => {
+                    state.check_work()?;
+                    next = self.restart;
+                }
+                Instruction::Clear => state.clear(),
+                Instruction::Wait(_) if host.has_message() => {}
+                Instruction::Wait(None) => return Ok(Yield::Wait(None)),
+                Instruction::Wait(Some(timeout)) => {
+                    if let Some(ticks) = state.ticks(timeout)? {
+                        return Ok(Yield::Wait(Some(ticks)));
+                    }
+                }
+                Instruction::Read(to) => match host.read() {
+                    Some(message) => state.set(to, message.value),
+                    None => state.copy(to, EMPTY),
+                },
+                Instruction::Stop => {
+                    self.next -= 1;
+                    return Ok(Yield::Stop);
+                }
+                Instruction::MissingScript(name) => {
+                    let message = format!("there is no script {}", quote(&state.text(name)?));
+                    return Err(Problem::new(message, "put it in the same folder as this one"));
+                }
+                Instruction::Call(command, ref operands) => {
+                    if let Some(pause) = state.call(command, operands, host)? {
+                        return Ok(pause);
+                    }
+                }
+            }
+        }
+    }
+}
+
+impl Drop for Machine {
+    fn drop(&mut self) {
+        self.program.budget.give_back(size_of_val(&*self.variables));
+    }
+}
+
+impl State<'_> {
+    #[inline]
+    fn check_work(&self) -> Result<(), Problem> {
+        if self.work.get() > MAX_WORK {
+            let suggestion = "add `delay` or `stop`; `wait` pauses only once every message has been read";
+            return Err(Problem::new("this loop goes on without ever pausing", suggestion));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn calculate(&self, operator: Operator, a: f64, b: f64) -> f64 {
+        match operator {
+            Operator::Add => a + b,
+            Operator::Subtract => a - b,
+            Operator::Multiply => a * b,
+            Operator::Divide => a / b,
+            Operator::Remainder => {
+                self.spend(10);
+                a % b
+            }
+            Operator::Power => {
+                self.spend(10);
+                libm::pow(a, b)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn compare(&self, comparison: Comparison, left: Operand, right: Operand) -> Result<bool, Problem> {
+        let (a, b) = (self.get(left), self.get(right));
+        let (x, y) = (a.number(), b.number());
+        Ok(match comparison {
+            Comparison::Less => x.unwrap_or(0.0) < y.unwrap_or(0.0),
+            Comparison::LessOrEqual => x.unwrap_or(0.0) <= y.unwrap_or(0.0),
+            Comparison::Greater => x.unwrap_or(0.0) > y.unwrap_or(0.0),
+            Comparison::GreaterOrEqual => x.unwrap_or(0.0) >= y.unwrap_or(0.0),
+            Comparison::Equal if a.is_unset() => return Err(self.unusable(left)),
+            Comparison::Equal | Comparison::NotEqual => {
+                // A number's text never equals a text that is no number.
+                let equal =
+                    if x.is_some() || y.is_some() { x == y } else { self.shown(left) == self.shown(right) };
+                equal == (comparison == Comparison::Equal)
+            }
+        })
+    }
+
+    #[inline(never)]
+    fn call(
+        &mut self,
+        command: Command,
+        operands: &[Operand],
+        host: &mut impl Host,
+    ) -> Result<Option<Yield>, Problem> {
+        self.spend(4 + operands.len());
+        match command {
+            Command::Numeric(command) => self.numeric(command, operands, host)?,
+            Command::Textual(command) => self.textual(command, operands)?,
+            Command::Array(command) => self.array(command, operands)?,
+            Command::Node(command) => self.node(command, operands, host)?,
+            Command::Timed(command) => return self.timed(command, operands, host),
+            Command::Function(function) => return self.function(function, operands, host),
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,28 @@
+//! Numbers as Java reads and writes them.
+
+use std::fmt;
+
+/// The number that a text spells, if any.
+pub(crate) fn parse(text: &str) -> Option<f64> {
+    let text = text.trim_ascii();
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    if unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+        text.strip_suffix(['d', 'D', 'f', 'F']).unwrap_or(text).parse().ok()
+    } else if matches!(unsigned, "NaN" | "Infinity") {
+        text.parse().ok()
+    } else {
+        None
+    }
+}
+
+/// Writes the shortest digits that read back, always with a fraction.
+pub(crate) fn write_real(f: &mut fmt::Formatter<'_>, x: f64) -> fmt::Result {
+    if x == 0.0 || (1e-3..1e7).contains(&x.abs()) {
+        f.write_str(ryu::Buffer::new().format_finite(x))
+    } else if x.is_infinite() {
+        f.write_str(if x > 0.0 { "Infinity" } else { "-Infinity" })
+    } else {
+        let text = format!("{x:E}");
+        f.write_str(&if text.contains('.') { text } else { text.replace('E', ".0E") })
+    }
+}
