@@ -13,6 +13,9 @@ pub(super) fn read(text: &Text, warnings: &mut Vec<String>) -> Result<(Vec<Radio
     let is_current = |field: &Field| field.key.eq_ignore_ascii_case("current_radio_name");
     let starts_block = |field: &Field| is_current(field) || field.key.eq_ignore_ascii_case("radio_name");
     let fields: Vec<Field> = text.fields().collect();
+    if !fields.iter().any(starts_block) {
+        warnings.push(format!("{}: it names no radio, so the default applies", text.path.display()));
+    }
     let (mut radios, mut current) = (vec![first()], 0);
     for block in fields.chunk_by(|_, next| !starts_block(next)) {
         let name = block[0];

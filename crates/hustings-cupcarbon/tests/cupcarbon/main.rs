@@ -1,0 +1,6 @@
+//! CupCarbon projects: read, run and written.
+
+mod areas;
+mod exporting;
+mod folder;
+mod reading;
