@@ -35,6 +35,7 @@ pub use links::Link;
 pub use network::Network;
 pub use read::ReadOptions;
 pub use reading::Reading;
+pub use spreadsheet::guard;
 pub use write::{Column, Format, Values};
 
 /// The most nodes that a network may have.

@@ -14,7 +14,8 @@ fn is_risky(text: &str) -> bool {
     text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
 }
 
-pub(crate) fn guard(text: &str) -> Cow<'_, str> {
+/// `text` as a CSV cell that a spreadsheet will not run as a formula.
+pub fn guard(text: &str) -> Cow<'_, str> {
     if is_risky(text) { format!("'{text}").into() } else { text.into() }
 }
 

@@ -20,13 +20,15 @@ mod output;
 mod report;
 mod storm;
 mod summary;
+mod sweep;
 
 pub use election::{Algorithm, Election};
 pub use error::Error;
-pub use options::{Kind, OPTIONS, Options, Spec};
+pub use options::{Grid, Kind, OPTIONS, Options, Spec};
 pub use output::OutputFile;
 pub use report::{Report, Struck};
 pub use storm::Storm;
+pub use sweep::{Parcel, Row, Sweep, Table};
 pub use {
     hustings_core as core, hustings_cupcarbon as cupcarbon, hustings_network as network, hustings_sim as sim,
 };

@@ -4,7 +4,7 @@ mod algorithm;
 mod ballot;
 mod plan;
 mod protocol;
-mod site;
+pub(crate) mod site;
 mod warnings;
 
 use std::sync::Arc;

@@ -9,7 +9,7 @@ use hustings_sim::{LinkModel, Propagation, Site};
 
 use crate::{Error, Options};
 
-pub(super) fn network(options: &Options) -> Result<Network, Error> {
+pub(crate) fn network(options: &Options) -> Result<Network, Error> {
     let given = &options.values;
     let links = ReadOptions { directed: given.directed, channel: given.channel, ..ReadOptions::default() };
     let network = match &given.network {
@@ -43,7 +43,7 @@ pub(super) fn network(options: &Options) -> Result<Network, Error> {
     }
 }
 
-pub(super) fn link(network: Arc<Network>, options: &Options) -> Result<Site, Error> {
+pub(crate) fn link(network: Arc<Network>, options: &Options) -> Result<Site, Error> {
     let given = &options.values;
     let tuned = given.exponent.is_some() || given.shadowing.is_some();
     let propagation = match given.propagation {

@@ -1,6 +1,8 @@
 //! The options of an experiment, whichever way they come in.
 
+mod axes;
 mod events;
+mod grid;
 mod scenario;
 mod table;
 mod values;
@@ -8,7 +10,9 @@ mod values;
 use std::fmt::Display;
 use std::path::PathBuf;
 
+pub(crate) use self::axes::Axes;
 pub(crate) use self::events::{Event, find};
+pub use self::grid::Grid;
 pub use self::table::OPTIONS;
 pub(crate) use self::table::Values;
 pub(crate) use self::values::Batteries;

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 use super::{Event, Given, Kind, Options, Spec};
 use crate::Error;
 
-const FORMAT_VERSION: u64 = 1;
+pub(super) const FORMAT_VERSION: u64 = 1;
 const MAX_BYTES: u64 = 64 << 20;
 
 /// A scenario's name and where its lines start, to say where something stands.
@@ -49,18 +49,26 @@ pub(super) fn items<'v, 'a>(value: &'v Value<'a>) -> &'v [Value<'a>] {
     value.get_ref().as_array().map_or(std::slice::from_ref(value), |list| list)
 }
 
-impl Options {
-    /// Reads a scenario file.
-    pub fn from_scenario(path: &Path) -> Result<Self, Error> {
-        if std::fs::metadata(path).map_err(Error::at(path))?.len() > MAX_BYTES {
-            return Err(Error::Input(format!("{}: a scenario may be at most 64 MiB", path.display())));
-        }
-        let bytes = std::fs::read(path).map_err(Error::at(path))?;
-        Self::parse_scenario(path, &encoding_rs::UTF_8.decode(&bytes).0)
-    }
+/// A scenario's keys, sorted by what they are for.
+pub(super) struct Scenario<'a> {
+    path: &'a Path,
+    pub(super) source: Source,
+    pub(super) options: Vec<(&'static Spec, Value<'a>)>,
+    pub(super) events: Vec<Value<'a>>,
+    /// The keys that only a sweep reads.
+    pub(super) of_sweeps: Vec<(String, Value<'a>)>,
+}
 
-    /// Reads the text of a scenario. Paths in it are relative to `path`, which need not exist.
-    pub fn parse_scenario(path: &Path, text: &str) -> Result<Self, Error> {
+pub(super) fn read(path: &Path) -> Result<String, Error> {
+    if std::fs::metadata(path).map_err(Error::at(path))?.len() > MAX_BYTES {
+        return Err(Error::Input(format!("{}: a scenario may be at most 64 MiB", path.display())));
+    }
+    let bytes = std::fs::read(path).map_err(Error::at(path))?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+impl<'a> Scenario<'a> {
+    pub(super) fn parse(path: &'a Path, text: &'a str) -> Result<Self, Error> {
         let line_starts =
             [0].into_iter().chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect();
         let source = Source { name: path.display().to_string(), line_starts };
@@ -72,38 +80,74 @@ impl Options {
             return Err(Error::Input(format!("{}: the scenario is empty; {advice}", source.name)));
         }
         check_version(&source, &table)?;
-        let mut options = Self { scenario: Some(path.to_owned()), ..Self::default() };
-        for (key, value) in table.get_ref() {
+        let (mut options, mut events, mut of_sweeps) = (Vec::<(&Spec, _)>::new(), Vec::new(), Vec::new());
+        for (key, value) in table.into_inner() {
             match key.get_ref().to_lowercase().as_str() {
                 "version" => {}
-                "event" | "events" => {
-                    for event in items(value) {
-                        options.events.extend(Event::read(&source, event)?);
-                    }
-                }
-                name if value.get_ref().is_table()
-                    || items(value).iter().any(|it| it.get_ref().is_table()) =>
-                {
+                "event" | "events" => events.extend_from_slice(items(&value)),
+                name if items(&value).iter().any(|it| it.get_ref().is_table()) => {
                     let advice = "options stand at the top of the file, and the timeline under [[event]]";
-                    return Err(source.blame(key, format!("`{name}` cannot be a table; {advice}")));
+                    return Err(source.blame(&key, format!("`{name}` cannot be a table; {advice}")));
                 }
+                name @ ("seeds" | "baseline") => of_sweeps.push((name.to_owned(), value)),
                 name => {
-                    let spec = Spec::named(name).map_err(|cause| source.blame(key, cause))?;
-                    if options.is_set(spec.name) {
-                        return Err(source.blame(key, format!("`{}` is set twice; remove one", spec.name)));
+                    let spec = Spec::named(name).map_err(|cause| source.blame(&key, cause))?;
+                    if options.iter().any(|(other, _)| other.name == spec.name) {
+                        return Err(source.blame(&key, format!("`{}` is set twice; remove one", spec.name)));
                     }
-                    for value in
-                        if spec.kind == Kind::Repeated { items(value) } else { std::slice::from_ref(value) }
-                    {
-                        let mut text = source.text(value)?;
-                        if spec.kind == Kind::Path {
-                            text = path.with_file_name("").join(text).display().to_string();
-                        }
-                        options.add(Given { spec, text, place: Some(source.place(value)) })?;
-                    }
+                    options.push((spec, value));
                 }
             }
         }
+        Ok(Self { path, source, options, events, of_sweeps })
+    }
+
+    /// Each time that an option is given: once, or for a repeatable one once for each item.
+    pub(super) fn mentions(&self) -> impl Iterator<Item = (&'static Spec, &Value<'a>)> {
+        self.options.iter().flat_map(|(spec, value)| {
+            let values = if spec.kind == Kind::Repeated { items(value) } else { std::slice::from_ref(value) };
+            values.iter().map(|value| (*spec, value))
+        })
+    }
+
+    pub(super) fn given(&self, spec: &'static Spec, value: &Value) -> Result<Given, Error> {
+        let mut text = self.source.text(value)?;
+        if spec.kind == Kind::Path {
+            text = self.path.with_file_name("").join(text).display().to_string();
+        }
+        Ok(Given { spec, text, place: Some(self.source.place(value)) })
+    }
+
+    pub(super) fn timeline(&self, events: &[Value]) -> Result<Vec<Event>, Error> {
+        let events = events.iter().map(|event| Event::read(&self.source, event));
+        Ok(events.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect())
+    }
+}
+
+impl Options {
+    /// Reads a scenario file.
+    pub fn from_scenario(path: &Path) -> Result<Self, Error> {
+        Self::parse_scenario(path, &read(path)?)
+    }
+
+    /// Reads the text of a scenario. Paths in it are relative to `path`, which need not exist.
+    pub fn parse_scenario(path: &Path, text: &str) -> Result<Self, Error> {
+        let scenario = Scenario::parse(path, text)?;
+        let mut options = Self { scenario: Some(path.to_owned()), ..Self::default() };
+        for (spec, value) in scenario.mentions() {
+            if value.get_ref().is_array() {
+                return Err(scenario
+                    .source
+                    .blame(value, "expected a single value here; `hustings sweep` takes lists"));
+            }
+            options.add(scenario.given(spec, value)?)?;
+        }
+        if let Some((name, value)) = scenario.of_sweeps.first() {
+            return Err(scenario
+                .source
+                .blame(value, format!("`{name}` is for `hustings sweep`; run that, or remove it")));
+        }
+        options.events = scenario.timeline(&scenario.events)?;
         Ok(options)
     }
 }

@@ -1,0 +1,120 @@
+//! Options whose values are lists, as plain data.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::scenario::{self, FORMAT_VERSION, Scenario, items};
+use super::{Kind, Spec, values};
+use crate::Error;
+
+/// The options of a [`Sweep`](crate::Sweep): each has a list of values, and every combination is run.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Grid {
+    /// How many seeds each combination gets, from `seed` on. One by default.
+    pub seeds: Option<u64>,
+    /// The algorithm or script that savings are measured against. The first listed by default.
+    pub baseline: Option<String>,
+    pub(super) lists: Vec<List>,
+    /// The scenario's path and text, for its timeline.
+    pub(super) scenario: Option<(PathBuf, String)>,
+}
+
+/// One mention of an option.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct List {
+    pub(super) name: String,
+    pub(super) texts: Vec<String>,
+    /// `file:line`, if it came from a scenario.
+    pub(super) place: Option<String>,
+}
+
+impl Grid {
+    /// Reads a scenario file, in which any value may be a list.
+    pub fn from_scenario(path: &Path) -> Result<Self, Error> {
+        let text = scenario::read(path)?;
+        let (scenario, mut grid) = (Scenario::parse(path, &text)?, Self::default());
+        for (spec, list) in scenario.mentions() {
+            let texts = items(list).iter().map(|value| Ok(scenario.given(spec, value)?.text));
+            let (texts, place) = (texts.collect::<Result<_, Error>>()?, Some(scenario.source.place(list)));
+            grid.lists.push(List { name: spec.name.to_owned(), texts, place });
+        }
+        for (name, value) in &scenario.of_sweeps {
+            let text = scenario.source.text(value)?;
+            if name == "seeds" {
+                let blame = |cause| scenario.source.blame(value, format!("seeds = {text}: {cause}"));
+                grid.seeds = Some(values::whole(1, u32::MAX.into())(&text).map_err(blame)?);
+            } else {
+                grid.baseline = Some(text);
+            }
+        }
+        drop(scenario);
+        Ok(Self { scenario: Some((path.to_owned(), text)), ..grid })
+    }
+
+    /// Gives an option the values to try, in place of the scenario's. A repeatable option gains a
+    /// mention: each run takes one value from each mention.
+    pub fn set(&mut self, name: &str, texts: impl IntoIterator<Item: Into<String>>) -> Result<(), Error> {
+        let spec = Spec::named(name).map_err(Error::Input)?;
+        self.lists
+            .retain(|old| old.name != spec.name || (spec.kind == Kind::Repeated && old.place.is_none()));
+        let texts = texts.into_iter().map(Into::into).collect();
+        self.lists.push(List { name: spec.name.to_owned(), texts, place: None });
+        Ok(())
+    }
+
+    /// As [`Grid::set`], from a comma list. A comma in the path of a file that exists is part of it.
+    pub fn set_list(&mut self, name: &str, list: &str) -> Result<(), Error> {
+        let is_path = Spec::named(name).map_err(Error::Input)?.kind == Kind::Path;
+        let pieces: Vec<&str> = list.split(',').collect();
+        let (mut rest, mut texts) = (&pieces[..], Vec::new());
+        while !rest.is_empty() {
+            let exists = |count: &usize| Path::new(&rest[..*count].join(",")).exists();
+            let count = if is_path { (1..=rest.len()).rfind(exists) } else { None };
+            texts.push(count.map_or_else(|| rest[0].trim().to_owned(), |count| rest[..count].join(",")));
+            rest = &rest[count.unwrap_or(1)..];
+        }
+        self.set(name, texts)
+    }
+
+    /// The text of a scenario that holds all of this, with each path as `locate` spells it.
+    pub(crate) fn to_scenario(&self, locate: impl Fn(&str) -> String) -> Result<String, Error> {
+        let mut table = toml::Table::new();
+        table.insert("version".to_owned(), (FORMAT_VERSION as i64).into());
+        for List { name, texts, .. } in &self.lists {
+            let kind = Spec::named(name).map_err(Error::Input)?.kind;
+            let value = |text: &String| match text.parse::<toml::Value>() {
+                _ if kind == Kind::Path => locate(text).into(),
+                Ok(bare)
+                    if !bare.is_str()
+                        && !bare.is_array()
+                        && !bare.is_table()
+                        && !bare.is_datetime()
+                        && bare.to_string() == *text =>
+                {
+                    bare
+                }
+                _ => text.as_str().into(),
+            };
+            let list = if let [only] = &texts[..] {
+                value(only)
+            } else {
+                toml::Value::Array(texts.iter().map(value).collect())
+            };
+            match table.get_mut(name).and_then(toml::Value::as_array_mut) {
+                Some(mentions) => mentions.push(list),
+                None => drop(
+                    table.insert(name.clone(), if kind == Kind::Repeated { vec![list].into() } else { list }),
+                ),
+            }
+        }
+        table.extend(self.seeds.map(|seeds| ("seeds".to_owned(), (seeds as i64).into())));
+        table.extend(self.baseline.clone().map(|name| ("baseline".to_owned(), name.into())));
+        if let Some((path, text)) = &self.scenario {
+            let whole = text.parse::<toml::Table>();
+            let whole = whole.map_err(|error| Error::Input(format!("{}: {error}", path.display())))?;
+            table.extend(whole.into_iter().filter(|(key, _)| key.to_lowercase().starts_with("event")));
+        }
+        Ok(table.to_string())
+    }
+}

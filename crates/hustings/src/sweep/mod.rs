@@ -1,0 +1,188 @@
+//! Sweeps: every combination of some options, on many seeds.
+
+mod columns;
+mod inputs;
+mod sites;
+mod statistics;
+mod summary;
+mod workers;
+
+use std::ops::{ControlFlow, Range};
+use std::sync::{Arc, Mutex};
+
+use hustings_network::Network;
+
+use self::columns::Columns;
+pub use self::inputs::Parcel;
+use self::sites::Sites;
+use self::workers::{Stop, lock};
+use crate::options::Axes;
+use crate::{Election, Error, Grid};
+
+const MAX_RUNS: u64 = 1_000_000_000;
+
+/// The cells of one row: numbers, flags, texts, lists of texts, and nulls where there is no value.
+pub type Row = Vec<serde_json::Value>;
+
+/// Rows, and the names of their columns.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Table {
+    /// The names, which end in their units.
+    pub columns: Vec<String>,
+    /// The rows.
+    pub rows: Vec<Row>,
+}
+
+/// Every combination of a [`Grid`], on each of its seeds. Runs are numbered from 0, seed by seed,
+/// and a run's row is the same wherever and whenever it is run.
+///
+/// ```
+/// use std::ops::ControlFlow;
+///
+/// let mut grid = hustings::Grid::default();
+/// grid.set("nodes", ["40", "90"])?;
+/// grid.set_list("algorithm", "minfind,dotro")?;
+/// grid.seeds = Some(5);
+/// let sweep = hustings::Sweep::new(grid)?;
+/// let rows = sweep.run(0..sweep.runs(), None, |_finished| ControlFlow::Continue(()))?;
+/// assert_eq!((rows.len(), sweep.summary(&rows)?.rows.len()), (20, 4));
+/// # Ok::<(), hustings::Error>(())
+/// ```
+pub struct Sweep {
+    grid: Grid,
+    axes: Axes,
+    seeds: u64,
+    columns: Columns,
+    /// Which of the contenders savings are measured against, if there are two or more.
+    baseline: Option<usize>,
+    sites: Sites,
+    warnings: Vec<String>,
+    /// Where a parcel's files were unpacked.
+    scratch: Option<tempfile::TempDir>,
+}
+
+impl Sweep {
+    /// Checks every combination against its network.
+    pub fn new(grid: Grid) -> Result<Self, Error> {
+        Self::unchecked(grid, None)?.checked()
+    }
+
+    /// As [`Sweep::new`], on a network that is already in memory.
+    pub fn on_network(network: impl Into<Arc<Network>>, grid: Grid) -> Result<Self, Error> {
+        Self::unchecked(grid, Some(network.into()))?.checked()
+    }
+
+    fn unchecked(grid: Grid, network: Option<Arc<Network>>) -> Result<Self, Error> {
+        let refuse = |cause: &str| Err(Error::Input(cause.to_owned()));
+        let axes = Axes::new(&grid)?;
+        let seeds = match (grid.seeds, &axes.seeds[..]) {
+            (Some(0), _) => return refuse("--seeds 0: expected a whole number above 0"),
+            (Some(2..), [_, _, ..]) => {
+                return refuse("--seeds counts from one --seed; give a count or a list of seeds, not both");
+            }
+            (Some(count), [first]) if first.checked_add(count - 1).is_none() => {
+                return refuse("--seeds counts past the largest seed; start from a smaller --seed");
+            }
+            (count, listed) => count.unwrap_or(1).max(listed.len() as u64),
+        };
+        if seeds.saturating_mul(axes.combinations as u64) > MAX_RUNS {
+            return refuse(
+                "this sweep has over a billion runs, which is the limit; use fewer seeds or values",
+            );
+        }
+        let baseline = match (&grid.baseline, axes.contenders()) {
+            (None, _) => 0,
+            (Some(name), contenders) => contenders.and_then(|axis| axis.find(name)).ok_or_else(|| {
+                Error::Input(format!(
+                    "--baseline {name}: it is not among the algorithms or scripts listed; add it"
+                ))
+            })?,
+        };
+        let baseline = axes.contenders().filter(|axis| axis.cells.len() > 1).map(|_| baseline);
+        let (columns, sites) = (Columns::new(&axes)?, Sites::new(network));
+        Ok(Self { grid, axes, seeds, columns, baseline, sites, warnings: Vec::new(), scratch: None })
+    }
+
+    fn checked(mut self) -> Result<Self, Error> {
+        // An option that some combination reads is not given in vain. A warning starts with its option or line.
+        let subject = |warning: &String| {
+            warning.split(": no effect").next().and_then(|it| it.split([' ', '=']).next()).map(str::to_owned)
+        };
+        let mut common: Option<Vec<String>> = None;
+        for run in 0..self.axes.combinations as u64 {
+            let warnings = self.election(run)?.warnings();
+            let common = common.get_or_insert_with(|| warnings.clone());
+            common.retain(|kept| warnings.iter().any(|warning| subject(warning) == subject(kept)));
+        }
+        self.warnings = common.unwrap_or_default();
+        Ok(self)
+    }
+
+    /// How many runs there are.
+    pub fn runs(&self) -> u64 {
+        self.seeds * self.axes.combinations as u64
+    }
+
+    /// The names of a run's cells: `run`, the options that were given, and the keys of a [`Report`](crate::Report).
+    pub fn columns(&self) -> &[String] {
+        &self.columns.names
+    }
+
+    /// A sentence on each option that has no effect on any run.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The rows of some runs, in order. `threads` is by default the number of cores. `progress` is
+    /// called on this thread, many times a second, with the number finished, and can cancel.
+    pub fn run(
+        &self,
+        runs: Range<u64>,
+        threads: Option<usize>,
+        progress: impl FnMut(u64) -> ControlFlow<()>,
+    ) -> Result<Vec<Row>, Error> {
+        if runs.end > self.runs() {
+            return Err(Error::Input(format!("this sweep has only {} runs", self.runs())));
+        }
+        let rows = Mutex::new(vec![Row::new(); runs.end.saturating_sub(runs.start) as usize]);
+        workers::spread(runs.clone(), threads, progress, |run, stop| {
+            let row = self.row(run, stop)?;
+            lock(&rows)[(run - runs.start) as usize] = row;
+            Ok(())
+        })?;
+        Ok(std::mem::take(&mut lock(&rows)))
+    }
+
+    /// A row for each combination, from the rows of all runs in order.
+    pub fn summary(&self, rows: &[Row]) -> Result<Table, Error> {
+        if rows.len() as u64 != self.runs() || rows.iter().any(|row| row.len() != self.columns().len()) {
+            return Err(Error::Input("a summary needs the whole row of every run".to_owned()));
+        }
+        let mut summary = summary::Summary::new(self);
+        rows.iter().for_each(|row| summary.add(|column| summary::number(&row[column])));
+        Ok(summary.table())
+    }
+
+    fn combination(&self, run: u64) -> usize {
+        (run % self.axes.combinations as u64) as usize
+    }
+
+    fn election(&self, run: u64) -> Result<Election, Error> {
+        let nth = run / self.axes.combinations as u64;
+        let seed = match self.axes.seeds[..] {
+            [] => 1 + nth,
+            [first] => first + nth,
+            ref listed => listed[nth as usize],
+        };
+        let options = self.axes.options(self.combination(run), seed)?;
+        let shaping = self.axes.all.iter().filter(|axis| axis.shapes_site);
+        let choices = shaping.map(|axis| (axis.name.as_str(), axis.choice(self.combination(run))));
+        self.sites.election(choices, &options)
+    }
+
+    fn row(&self, run: u64, stop: &Stop) -> Result<Row, Error> {
+        let election = self.election(run)?;
+        let outcome = election.run(election.simulation().on_progress(&mut |_, _| stop.flow()))?;
+        Ok(self.columns.row(run, &self.axes, self.combination(run), &election.report(&outcome)))
+    }
+}
