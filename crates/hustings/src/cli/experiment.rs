@@ -3,15 +3,26 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use hustings::{Error, Kind, OPTIONS, Options};
+use hustings::{Error, Kind, OPTIONS, Options, Spec};
 
 /// The options that were typed, as text.
-pub(crate) struct Experiment {
+pub(crate) struct Experiment<const NETWORK_ONLY: bool = false> {
     scenario: Option<PathBuf>,
     typed: Vec<(&'static str, String)>,
 }
 
-impl Experiment {
+/// The options that settle a network and its links.
+pub(crate) type NetworkOnly = Experiment<true>;
+
+impl<const NETWORK_ONLY: bool> Experiment<NETWORK_ONLY> {
+    fn specs() -> impl Iterator<Item = &'static Spec> {
+        OPTIONS.iter().filter(|spec| {
+            !NETWORK_ONLY
+                || ["Network", "Reading a file"].iter().any(|group| spec.group.starts_with(group))
+                || ["propagation", "exponent", "shadowing", "one_way", "links"].contains(&spec.name)
+        })
+    }
+
     pub(crate) fn options(&self) -> Result<Options, Error> {
         let mut options =
             self.scenario.as_deref().map(Options::from_scenario).transpose()?.unwrap_or_default();
@@ -20,9 +31,9 @@ impl Experiment {
     }
 }
 
-impl Args for Experiment {
+impl<const NETWORK_ONLY: bool> Args for Experiment<NETWORK_ONLY> {
     fn augment_args(command: Command) -> Command {
-        let options = OPTIONS.iter().map(|spec| {
+        let options = Self::specs().map(|spec| {
             let arg = Arg::new(spec.name).help(spec.help).value_name(spec.placeholder);
             if spec.name == "network" {
                 return arg;
@@ -55,12 +66,12 @@ impl Args for Experiment {
     }
 }
 
-impl FromArgMatches for Experiment {
+impl<const NETWORK_ONLY: bool> FromArgMatches for Experiment<NETWORK_ONLY> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let values = |name: &'static str| {
             matches.get_many::<String>(name).into_iter().flatten().map(move |it| (name, it.clone()))
         };
-        let mut typed: Vec<_> = OPTIONS.iter().flat_map(|spec| values(spec.name)).collect();
+        let mut typed: Vec<_> = Self::specs().flat_map(|spec| values(spec.name)).collect();
         let is_scenario = |(name, text): &mut (&str, String)| {
             *name == "network"
                 && Path::new(text).extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"))

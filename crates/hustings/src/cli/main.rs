@@ -2,6 +2,7 @@
 
 mod elect;
 mod experiment;
+mod export;
 mod progress;
 mod storm;
 
@@ -22,6 +23,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Elect(elect::Elect),
+    Export(export::Exporting),
     Storm(storm::Storms),
 }
 
@@ -31,6 +33,7 @@ type Verdict = Result<bool, Error>;
 fn main() -> ExitCode {
     let verdict = match Cli::parse().command {
         Command::Elect(command) => command.run(),
+        Command::Export(command) => command.run(),
         Command::Storm(command) => command.run(),
     };
     match verdict {

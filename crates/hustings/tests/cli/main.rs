@@ -6,6 +6,7 @@ mod energy;
 mod events;
 mod interface;
 mod outputs;
+mod projects;
 mod rivals;
 mod sandbox;
 mod scenarios;

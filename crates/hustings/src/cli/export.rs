@@ -1,0 +1,124 @@
+//! `hustings export`.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use hustings::cupcarbon::export::{Contents, Export, FOLDERS, ID_TABLE, VERSIONS};
+use hustings::cupcarbon::project::Project;
+use hustings::{Election, Error, OutputFile};
+use hustings_senscript::{CompileOptions, Dialect, Program, Source};
+
+use crate::experiment::NetworkOnly;
+use crate::{Verdict, print, tell};
+
+const EXAMPLES: &str = "Examples:
+  hustings export --nodes 100 --script minfind.csc --out field
+  hustings export sensors.csv --range 30 --script minfind.csc --out campus";
+
+const MAX_SCRIPT_BYTES: u64 = 64 << 20;
+
+/// Write a network and a script as a project for CupCarbon 4.2 and 5.2.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Exporting {
+    /// The SenScript program that every node runs
+    #[arg(long, value_name = "FILE")]
+    script: PathBuf,
+    /// The project's folder, which must be new or empty
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    #[command(flatten)]
+    network: NetworkOnly,
+}
+
+impl Exporting {
+    pub(crate) fn run(self) -> Verdict {
+        let options = self.network.options()?;
+        let out = self.destination(options.inputs())?;
+        let script = read_script(&self.script).map_err(Error::at(&self.script))?;
+        let (dialect, chained) = self.compile(&script)?;
+        let election = Election::new(&options)?;
+        election.warnings().iter().for_each(|warning| tell("warning", warning));
+        let (site, version) = (&election.site, VERSIONS[usize::from(dialect == Dialect::New)]);
+        let [name, script_name] =
+            [&out, &self.script].map(|it| it.file_name().unwrap_or_default().to_string_lossy());
+        let contents =
+            Contents { name: &name, version, script_name: &script_name, script: &script, chained: &chained };
+        let export = Export::new(site.network(), site.links(), contents)?;
+        write(&export, &out).map_err(Error::at(&self.out))?;
+
+        let (cup, nodes) = (self.out.join(export.cup()), site.network().len());
+        let ([old, new], [in_old, in_new]) = (VERSIONS, export.differing);
+        let mut lines = vec![
+            format!("Project    {}, {nodes} nodes", cup.display()),
+            format!("Script     {dialect} dialect, for CupCarbon {version}"),
+            format!("Links      {} directed; {in_old} differ in {old}, and {in_new} in {new}", export.links),
+        ];
+        if export.scale != 1.0 {
+            lines.push(format!(
+                "Scale      {} times life size, as the links are too short to draw",
+                export.scale
+            ));
+        }
+        if export.is_renumbered() {
+            lines.push(format!("Ids        renumbered from 1; see {}", self.out.join(ID_TABLE).display()));
+        }
+        print(&(lines.join("\n") + "\n")).map(|()| true)
+    }
+
+    /// The one name of the folder to fill.
+    fn destination<'a>(&self, inputs: impl Iterator<Item = &'a PathBuf>) -> Result<PathBuf, Error> {
+        let refuse = |cause| Error::Input(format!("{}: {cause}", self.out.display()));
+        let out = OutputFile::destination(&self.out)
+            .map_err(|_| refuse("the folder above it does not exist; create that first"))?;
+        if out.symlink_metadata().is_ok() && !out.read_dir().is_ok_and(|mut all| all.next().is_none()) {
+            return Err(refuse("something is there already; name a new or empty folder"));
+        }
+        let projects =
+            inputs.filter(|it| Project::is_named_by(it)).filter_map(|it| fs::canonicalize(it).ok());
+        if projects
+            .map(|it| if it.is_dir() { it } else { it.with_file_name("") })
+            .any(|it| out.starts_with(it))
+        {
+            return Err(refuse("this is inside the project being read; name a folder outside it"));
+        }
+        Ok(out)
+    }
+
+    /// The script's dialect, and the scripts beside it that it goes on to.
+    fn compile(&self, script: &[u8]) -> Result<(Dialect, Vec<NamedBytes>), Error> {
+        let mut chained = Vec::new();
+        let find = |name: &str| {
+            let path = self.script.with_file_name(name);
+            let bytes = read_script(&path).ok()?;
+            chained.push((name.to_owned(), bytes.clone()));
+            Some(Source { name: path.display().to_string(), bytes })
+        };
+        let program =
+            Program::compile_with(&self.script.to_string_lossy(), script, &CompileOptions::default(), find)
+                .map_err(|faults| Error::Input(faults.to_string()))?;
+        program.diagnostics().iter().for_each(|warning| tell("warning", &warning.to_string()));
+        Ok((program.dialect(), chained))
+    }
+}
+
+type NamedBytes = (String, Vec<u8>);
+
+fn read_script(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if fs::File::open(path)?.take(MAX_SCRIPT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_SCRIPT_BYTES {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    Ok(bytes)
+}
+
+/// Builds the project in a draft folder, so that a failure leaves no half of one.
+fn write(export: &Export, out: &Path) -> io::Result<()> {
+    fs::create_dir_all(out)?;
+    let draft = tempfile::Builder::new().prefix(".hustings-").tempdir_in(out)?;
+    FOLDERS.iter().try_for_each(|folder| fs::create_dir_all(draft.path().join(folder)))?;
+    export.files().try_for_each(|(path, bytes)| fs::write(draft.path().join(path), bytes))?;
+    let entries = draft.path().read_dir()?.collect::<io::Result<Vec<_>>>()?;
+    entries.iter().try_for_each(|entry| fs::rename(entry.path(), out.join(entry.file_name())))
+}
