@@ -57,15 +57,15 @@ impl Budget {
         Ok(Charge { budget: self.clone(), bytes })
     }
 
-    /// Notes that a node has made its longest text yet. Texts that grow a little at a time take quadratic
-    /// time, and would need hours to fill the memory, so the copying has a limit of its own.
+    /// Notes that a node has made its longest text or array yet. Growing a little at a time takes
+    /// quadratic time, and would need hours to fill the memory, so the copying has a limit of its own.
     pub(crate) fn note_growth(&self, length: usize) -> Result<(), Problem> {
         const BYTES_COPIED_IN_ONE_TURN_OF_A_LOOP: usize = 2048;
         let copied =
             self.0.copied_by_growth.get().saturating_add(length + BYTES_COPIED_IN_ONE_TURN_OF_A_LOOP);
         self.0.copied_by_growth.set(copied);
         if copied / 8 > self.0.limit {
-            return Err(Problem::new("a text keeps growing", "empty it now and then, or use a vector"));
+            return Err(Problem::new("a text or table keeps growing", "put a bound on its size"));
         }
         Ok(())
     }

@@ -64,11 +64,9 @@ impl State<'_> {
         }
         let (rows, columns) = (rows as usize, columns as usize);
         self.spend(20 + cells.len());
+        self.watch_growth(rows * columns)?;
         let arrays = &mut self.extras.get_or_insert_default().arrays;
-        let old_size = arrays.remove(&array).map(|old| old.rows * old.columns);
-        if old_size.is_some_and(|old_size| rows * columns > old_size) {
-            self.program.budget.note_growth(rows * columns)?;
-        }
+        arrays.remove(&array);
         let charge = self.program.budget.charge(rows * columns * size_of::<Value>() + size_of::<Grid>())?;
         arrays.insert(array, Grid { rows, columns, cells, _charge: charge });
         Ok(())

@@ -13,14 +13,14 @@ use crate::{TICKS_PER_SECOND, number};
 
 /// The size of a node's buffer, so no longer text could be received.
 const MAX_TEXT_BYTES: usize = 102_400;
-/// Texts shorter than this are not watched for growth.
-const LONG_TEXT_BYTES: usize = 256;
+/// Texts and arrays shorter than this are not watched for growth.
+const LONG: usize = 256;
 
 /// What most scripts never need.
 #[derive(Debug, Default)]
 pub(super) struct Extras {
     pub(super) arrays: BTreeMap<Operand, Grid>,
-    longest_text: usize,
+    longest: usize,
 }
 
 /// A machine during one call of `run`.
@@ -113,15 +113,21 @@ impl State<'_> {
         }
         let length = check_length(text.as_ref())?;
         self.spend(20 + length / 8);
-        if length > LONG_TEXT_BYTES {
+        self.watch_growth(length)?;
+        let charge = self.program.budget.charge(length + Value::TEXT_OVERHEAD)?;
+        Ok(Value::from_text(text.into(), Some(charge)))
+    }
+
+    /// Tells the budget if this text or array is the longest that the node has made.
+    pub(super) fn watch_growth(&mut self, length: usize) -> Result<(), Problem> {
+        if length > LONG {
             let extras = self.extras.get_or_insert_default();
-            if length > extras.longest_text {
-                extras.longest_text = length;
+            if length > extras.longest {
+                extras.longest = length;
                 self.program.budget.note_growth(length)?;
             }
         }
-        let charge = self.program.budget.charge(length + Value::TEXT_OVERHEAD)?;
-        Ok(Value::from_text(text.into(), Some(charge)))
+        Ok(())
     }
 
     pub(super) fn set_text(
