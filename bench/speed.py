@@ -10,6 +10,7 @@ cases:
   million   DoTRo on 1,000,000 nodes, against the bare loop's MinFind; the bare loop is run once
             and remembered (delete target/bench/cache/speed to run it again)
   csma      MinFind on 802.15.4, against ns-3's lr-wpan and the bare loop
+  script    MinFind in SenScript, on the ideal radio and CupCarbon's, against ns-3's scheduler
   day       24 hours of Vigil, against our own MinFind
 
 A rate is receptions per CPU second (user + system) of the whole process, from reading the CSV file
@@ -26,12 +27,13 @@ from measure import Cost, Failure, TooSlow, run, side_by_side
 from positions import field
 from programs import MINFIND_CSMA, elect, fingerprint, peer
 from report import Row, Table, Target, machine
-from store import Json, cached, digest
+from store import REPOSITORY, Json, cached, digest
 
 MINFIND_IDEAL = "--algorithm minfind --radio ideal"
 NS3_BEST_CASE = "tx PriorityQueue"
 BARE_CPU_LIMIT_S = 120
 QUICK_NODES = 200
+MINFIND_SCRIPTS = REPOSITORY / "crates/hustings-cupcarbon/tests/cases/minfind_old/scripts"
 
 
 def rate_table(title: str, rows: list[Row], note: str = "") -> Table:
@@ -141,7 +143,17 @@ def day(options: Options) -> Iterator[Table]:
     yield rate_table(f"Vigil for {span}, 802.15.4", [rate_row(nodes, vigil, "our MinFind", minfind, 0.5)])
 
 
-CASES = {"ideal": ideal, "million": million, "csma": csma, "day": day}
+def script(options: Options) -> Iterator[Table]:
+    nodes, radios = QUICK_NODES if options.quick else 10_000, ["ideal", "cupcarbon"]
+    (file,) = MINFIND_SCRIPTS.glob("*.csc")
+    commands = [[*elect(options.hustings, field(nodes), f"--radio {it}"), f"--script={file}"] for it in radios]
+    *ours, ns3 = side_by_side([*commands, peer("ns3_ideal", field(nodes), "rx Map")], once=options.quick)
+    for radio, cost in zip(radios, ours, strict=True):
+        row = rate_row(nodes, cost, "ns-3, an event a reception", ns3, None if options.quick else 2)
+        yield rate_table(f"MinFind in SenScript, {radio} radio", [row])
+
+
+CASES = {"ideal": ideal, "million": million, "csma": csma, "script": script, "day": day}
 
 if __name__ == "__main__":
     sys.exit(cli.main(cli.parser_for(__doc__, CASES), CASES))

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use crate::code::{Code, Instruction};
+use crate::commands::{Command, Node};
 use crate::value::Value;
 use crate::{Budget, Diagnostic, Diagnostics, Severity, compile};
 
@@ -79,6 +80,16 @@ impl Program {
     /// Warnings and lints, told apart by their severity.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
+    }
+
+    /// Whether any command reads or sets the battery.
+    pub fn uses_battery(&self) -> bool {
+        self.code.instructions.iter().any(|instruction| {
+            matches!(
+                instruction,
+                Instruction::Call(Command::Node(Node::Battery | Node::SetBattery | Node::Kill), _)
+            )
+        })
     }
 
     /// Readies the program for one run.

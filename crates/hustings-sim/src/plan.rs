@@ -148,7 +148,7 @@ impl Plan {
             roots: Vec::new(),
             radio,
             loss: 0.0,
-            queue: if radio == Radio::Ideal { u32::MAX } else { 64 },
+            queue: radio.queue(),
             payload: None,
             energy: EnergyModel::CC2420,
             batteries: None,

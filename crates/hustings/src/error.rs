@@ -12,6 +12,9 @@ pub enum Error {
     /// A CupCarbon project could not be read or made.
     #[error(transparent)]
     Project(#[from] hustings_cupcarbon::project::Error),
+    /// Scripts could not be compiled, or failed.
+    #[error(transparent)]
+    Scripts(#[from] hustings_cupcarbon::runtime::Error),
     /// A run could not be made.
     #[error(transparent)]
     Simulation(#[from] hustings_sim::Error),

@@ -18,6 +18,7 @@ mod error;
 mod options;
 mod output;
 mod report;
+mod run;
 mod storm;
 mod summary;
 mod sweep;
@@ -27,10 +28,12 @@ pub use error::Error;
 pub use options::{Grid, Kind, OPTIONS, Options, Spec};
 pub use output::OutputFile;
 pub use report::{Report, Struck};
+pub use run::Run;
 pub use storm::Storm;
 pub use sweep::{Parcel, Row, Sweep, Table};
 pub use {
-    hustings_core as core, hustings_cupcarbon as cupcarbon, hustings_network as network, hustings_sim as sim,
+    hustings_core as core, hustings_cupcarbon as cupcarbon, hustings_network as network,
+    hustings_senscript as senscript, hustings_sim as sim,
 };
 
 /// Runs one election.

@@ -114,7 +114,7 @@ impl Report {
             nodes: ids(fault.nodes()),
         });
         Self {
-            algorithm: election.algorithm.to_string(),
+            algorithm: election.name(),
             as_printed: election.options.values.as_printed,
             radio: plan.radio.to_string(),
             by: election.by.clone(),

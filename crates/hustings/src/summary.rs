@@ -105,18 +105,18 @@ impl fmt::Display for Report {
 }
 
 /// `1,234,567`.
-fn digits(number: u64) -> String {
+pub(crate) fn digits(number: u64) -> String {
     match number {
         0..1_000 => number.to_string(),
         _ => format!("{},{:03}", digits(number / 1_000), number % 1_000),
     }
 }
 
-fn count(number: u64, noun: &str) -> String {
+pub(crate) fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", digits(number), if number == 1 { "" } else { "s" })
 }
 
-fn joules(joules: f64) -> String {
+pub(crate) fn joules(joules: f64) -> String {
     match joules {
         0.0 => "0".to_owned(),
         ..1e-3 => format!("{:.1} µJ", joules * 1e6),
@@ -126,7 +126,7 @@ fn joules(joules: f64) -> String {
     }
 }
 
-fn list(items: impl ExactSizeIterator<Item = String>) -> String {
+pub(crate) fn list(items: impl ExactSizeIterator<Item = String>) -> String {
     let total = items.len();
     let listed = items.take(MOST_LISTED).collect::<Vec<_>>().join(", ");
     match total {

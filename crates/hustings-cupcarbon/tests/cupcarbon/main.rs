@@ -4,3 +4,4 @@ mod areas;
 mod exporting;
 mod folder;
 mod reading;
+mod recorded;

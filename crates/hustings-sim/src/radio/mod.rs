@@ -40,6 +40,11 @@ impl Radio {
         })
     }
 
+    /// The frames that a node holds for sending, by default.
+    pub fn queue(self) -> u32 {
+        if self == Self::Ideal { u32::MAX } else { 64 }
+    }
+
     /// The time to pass one frame on, on a busy channel. Default waits are multiples of it.
     pub fn hop(self) -> Micros {
         Micros::millis(match self {

@@ -1,9 +1,11 @@
 //! The `hustings` command.
 
+mod check;
 mod elect;
 mod experiment;
 mod export;
 mod progress;
+mod run;
 mod storm;
 
 use std::io::{self, Write};
@@ -24,6 +26,8 @@ struct Cli {
 enum Command {
     Elect(elect::Elect),
     Export(export::Exporting),
+    Run(run::Run),
+    Check(check::Check),
     Storm(storm::Storms),
 }
 
@@ -34,6 +38,8 @@ fn main() -> ExitCode {
     let verdict = match Cli::parse().command {
         Command::Elect(command) => command.run(),
         Command::Export(command) => command.run(),
+        Command::Run(command) => command.run(),
+        Command::Check(command) => command.run(),
         Command::Storm(command) => command.run(),
     };
     match verdict {

@@ -46,10 +46,11 @@ impl Algorithm {
         }
     }
 
-    pub(super) fn ignored_options(self) -> impl Iterator<Item = &'static str> {
+    /// The algorithms' options that `chosen` does not read. A script, which is None, reads none.
+    pub(super) fn ignored_options(chosen: Option<Self>) -> impl Iterator<Item = &'static str> {
         let is_anothers = |name: &&str| Self::ALL.iter().any(|(_, other)| other.own_options().contains(name));
         let names = crate::OPTIONS.iter().map(|spec| spec.name);
-        names.filter(is_anothers).filter(move |name| !self.own_options().contains(name))
+        names.filter(is_anothers).filter(move |name| chosen.is_none_or(|it| !it.own_options().contains(name)))
     }
 }
 

@@ -1,14 +1,12 @@
 //! From options to each node's value and battery.
 
+use hustings_cupcarbon::project::Node;
 use hustings_network::Network;
 use hustings_sim::{Ballot, Stream};
 use rand::RngExt;
 
 use crate::options::Batteries;
 use crate::{Error, Options};
-
-/// Two AA cells, as in CupCarbon.
-const FULL_BATTERY_JOULES: f64 = 19_160.0;
 
 /// What nodes are elected by: a built-in key in lower case, or a column's name as given.
 pub(super) fn key(network: &Network, options: &Options) -> String {
@@ -18,7 +16,7 @@ pub(super) fn key(network: &Network, options: &Options) -> String {
 }
 
 pub(super) fn batteries(network: &Network, by: &str, options: &Options) -> Result<Option<Vec<f64>>, Error> {
-    let implied = Batteries::Between(FULL_BATTERY_JOULES / 2.0, FULL_BATTERY_JOULES);
+    let implied = Batteries::Between(Node::BATTERY / 2.0, Node::BATTERY);
     let implied = (by == "battery" && !network.has_column(by)).then_some(&implied);
     Ok(match options.values.battery.as_ref().or(implied) {
         None => None,

@@ -14,7 +14,9 @@ use hustings_network::Network;
 use hustings_sim::{Outcome, Plan, Simulation, Site};
 
 pub use self::algorithm::Algorithm;
+pub(crate) use self::plan::faults;
 use self::protocol::Configured;
+pub(crate) use self::warnings::late_faults;
 use crate::{Error, Options, Report};
 
 /// Options applied to a network: a run that is ready to start.
@@ -51,6 +53,12 @@ impl Election {
         Ok(Self { options: options.clone(), algorithm, protocol, by, site, plan })
     }
 
+    /// The name of the algorithm, or of the script's file.
+    pub(crate) fn name(&self) -> String {
+        let script = self.options.values.script.as_deref().and_then(std::path::Path::file_name);
+        script.map_or_else(|| self.algorithm.to_string(), |name| name.display().to_string())
+    }
+
     /// The run, for observers and a progress callback to be added to.
     pub fn simulation(&self) -> Simulation<'_> {
         Simulation::new(&self.site, &self.plan)
@@ -58,7 +66,7 @@ impl Election {
 
     /// Runs the algorithm that the options name. `simulation` comes from [`Election::simulation`].
     pub fn run(&self, simulation: Simulation) -> Result<Outcome, Error> {
-        Ok(self.protocol.run(simulation)?)
+        self.protocol.run(simulation)
     }
 
     /// Runs your own protocol in place of the algorithm in the options, on that algorithm's plan.

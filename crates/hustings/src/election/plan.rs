@@ -46,7 +46,7 @@ fn energy(options: &Options) -> Result<EnergyModel, Error> {
     }
 }
 
-fn faults(site: &Site, by: &str, options: &Options) -> Result<Vec<(Time, Fault)>, Error> {
+pub(crate) fn faults(site: &Site, by: &str, options: &Options) -> Result<Vec<(Time, Fault)>, Error> {
     let (network, mut faults) = (site.network(), Vec::new());
     for event in &options.events {
         let fault = event.resolve(network)?;

@@ -6,7 +6,10 @@ use hustings_core::protocols::{
     Brogo, Dotro, Edition, Flf, Flooding, Ftsp, Lmf, MinFind, Setting, Vigil, Wbs, brogo, dotro, flooding,
     ftsp, lmf, minfind, vigil, wbs,
 };
-use hustings_sim::{Outcome, Plan, Simulation, Site, Time, Who};
+use hustings_cupcarbon::project::Node;
+use hustings_cupcarbon::runtime;
+use hustings_senscript::Program;
+use hustings_sim::{EnergyModel, Outcome, Plan, Radio, Simulation, Site, Time, Who};
 
 use super::Algorithm;
 use crate::options::find;
@@ -14,6 +17,9 @@ use crate::{Error, Options};
 
 /// The share of the largest battery that is the dead band of an election by battery.
 const BATTERY_DEAD_BAND: f64 = 0.05;
+
+/// A script that never rests runs at least this long after the last fault.
+const SCRIPT_TIME: Time = Time::micros(600_000_000);
 
 /// A protocol with its settings.
 #[derive(Debug)]
@@ -27,6 +33,7 @@ pub(super) enum Configured {
     Flooding(flooding::Config),
     Flf(flooding::Config),
     Lmf(lmf::Config),
+    Script(Program),
 }
 
 fn or(wait: Option<Time>, default: Micros) -> Micros {
@@ -42,6 +49,12 @@ impl Configured {
         options: &Options,
     ) -> Result<Self, Error> {
         let given = &options.values;
+        if let Some(path) = &given.script {
+            return configure_script(runtime::compile_file(path)?, plan, options).map(Self::Script);
+        }
+        if plan.radio == Radio::CupCarbon {
+            return Err(options.blame("radio", 0, "this radio is for scripts; add --script, or use ideal"));
+        }
         if algorithm.own_options().contains(&"root") {
             plan.roots = roots(site, options)?;
         }
@@ -86,8 +99,9 @@ impl Configured {
         })
     }
 
-    pub(super) fn run(&self, simulation: Simulation) -> Result<Outcome, hustings_sim::Error> {
-        match self {
+    pub(super) fn run(&self, simulation: Simulation) -> Result<Outcome, Error> {
+        let outcome = match self {
+            Self::Script(program) => Ok(runtime::run_everywhere(program, simulation)?),
             Self::Vigil(config) => simulation.run::<Vigil>(config),
             Self::MinFind(config) => simulation.run::<MinFind>(config),
             Self::Dotro(config) => simulation.run::<Dotro>(config),
@@ -97,8 +111,25 @@ impl Configured {
             Self::Flooding(config) => simulation.run::<Flooding>(config),
             Self::Flf(config) => simulation.run::<Flf>(config),
             Self::Lmf(config) => simulation.run::<Lmf>(config),
-        }
+        };
+        Ok(outcome?)
     }
+}
+
+fn configure_script(program: Program, plan: &mut Plan, options: &Options) -> Result<Program, Error> {
+    if !plan.ineligible.is_empty() {
+        return Err(options.blame("ineligible", 0, "in a script every node stands; use vigil"));
+    }
+    let nodes = plan.ballot.values.len();
+    plan.limit = plan.last_fault() + SCRIPT_TIME.max(Time::from(plan.radio.hop()) * 4 * nodes as u64);
+    plan.queue = options.values.queue.unwrap_or(plan.queue.min(runtime::MOST_QUEUED));
+    if plan.radio == Radio::CupCarbon {
+        plan.energy = EnergyModel::FREE;
+    }
+    if program.uses_battery() {
+        plan.batteries.get_or_insert_with(|| vec![Node::BATTERY; nodes]);
+    }
+    Ok(program)
 }
 
 fn configure_vigil(site: &Site, plan: &mut Plan, options: &Options) -> Result<vigil::Config, Error> {

@@ -1,27 +1,40 @@
 //! Options and faults that were given to no effect.
 
 use hustings_cupcarbon::project::Project;
-use hustings_sim::Time;
+use hustings_sim::{Radio, Time};
 
-use super::Election;
-use crate::OPTIONS;
+use super::protocol::Configured;
+use super::{Algorithm, Election};
+use crate::run::script_warnings;
+use crate::{OPTIONS, Options};
 
 impl Election {
     /// A sentence on each option or fault that was given to no effect.
     pub fn warnings(&self) -> Vec<String> {
         let idle = self.idle_options().into_iter().filter(|(name, _)| self.options.is_set(name));
         idle.map(|(name, case)| self.options.blame(name, 0, format!("no effect {case}")).to_string())
-            .chain(self.late_faults())
+            .chain(late_faults(&self.options, self.plan.until.unwrap_or(Time::NEVER)))
+            .chain(match &self.protocol {
+                Configured::Script(program) => script_warnings(std::slice::from_ref(program)),
+                _ => Vec::new(),
+            })
             .collect()
     }
 
     fn idle_options(&self) -> Vec<(&'static str, String)> {
         let given = &self.options.values;
-        let mut idle: Vec<_> =
-            self.algorithm.ignored_options().map(|name| (name, format!("on {}", self.algorithm))).collect();
+        let ignored = Algorithm::ignored_options(given.script.is_none().then_some(self.algorithm));
+        let mut idle: Vec<_> = ignored.map(|name| (name, format!("on {}", self.name()))).collect();
         let mut add = |names: &[&'static str], case: &str| {
             idle.extend(names.iter().map(|&name| (name, case.to_owned())));
         };
+        if given.script.is_some() {
+            add(&["algorithm"], "with a script");
+        }
+        if self.plan.radio == Radio::CupCarbon {
+            let energy = ["energy", "volts", "send_ma", "receive_ma", "listen_ma", "sleep_ma"];
+            add(&[&energy[..], &["queue", "payload"]].concat(), "on the cupcarbon radio");
+        }
         if given.network.is_some() || given.links.is_some() {
             add(&["nodes", "shape"], "on a network from a file");
         }
@@ -42,17 +55,16 @@ impl Election {
         }
         idle
     }
+}
 
-    fn late_faults(&self) -> Vec<String> {
-        let (options, until) = (&self.options, self.plan.until.unwrap_or(Time::NEVER));
-        let cause = format!("no effect, as the run ends at {until}");
-        let late_events = options.events.iter().filter(|event| event.at > until);
-        let mut late: Vec<_> = late_events.map(|event| format!("{}: {cause}", event.place)).collect();
-        for (name, strikes) in [("kill", &options.values.kill), ("revive", &options.values.revive)] {
-            let strikes = strikes.iter().enumerate().filter(|(_, strike)| strike.at > until);
-            late.extend(strikes.map(|(nth, _)| options.blame(name, nth, &cause).to_string()));
-        }
-        late.dedup();
-        late
+pub(crate) fn late_faults(options: &Options, until: Time) -> Vec<String> {
+    let cause = format!("no effect, as the run ends at {until}");
+    let late_events = options.events.iter().filter(|event| event.at > until);
+    let mut late: Vec<_> = late_events.map(|event| format!("{}: {cause}", event.place)).collect();
+    for (name, strikes) in [("kill", &options.values.kill), ("revive", &options.values.revive)] {
+        let strikes = strikes.iter().enumerate().filter(|(_, strike)| strike.at > until);
+        late.extend(strikes.map(|(nth, _)| options.blame(name, nth, &cause).to_string()));
     }
+    late.dedup();
+    late
 }

@@ -122,7 +122,7 @@ impl Options {
 
     /// The files that the experiment reads.
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
-        [&self.scenario, &self.values.network, &self.values.links].into_iter().flatten()
+        [&self.scenario, &self.values.network, &self.values.links, &self.values.script].into_iter().flatten()
     }
 
     pub(crate) fn is_set(&self, name: &str) -> bool {

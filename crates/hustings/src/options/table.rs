@@ -50,7 +50,12 @@ impl Add<bool> for bool {
     }
 }
 
-const RADIOS: &[(&str, Radio)] = &[("802.15.4", Radio::Csma), ("ideal", Radio::Ideal), ("lpl", Radio::Lpl)];
+const RADIOS: &[(&str, Radio)] = &[
+    ("802.15.4", Radio::Csma),
+    ("ideal", Radio::Ideal),
+    ("lpl", Radio::Lpl),
+    ("cupcarbon", Radio::CupCarbon),
+];
 const FADES_WITH_DISTANCE: &[(&str, bool)] = &[("disc", false), ("log-distance", true)];
 const ENERGY_MODELS: &[(&str, EnergyModel)] = &[
     ("cc2420", EnergyModel::CC2420),
@@ -76,6 +81,8 @@ options! {
     "Election" {
         /// vigil, minfind, dotro, brogo, ftsp or wbs; or a building block: flooding, flf or lmf [default: vigil]
         algorithm: Option<Algorithm> = Value("NAME", named(Algorithm::ALL));
+        /// Run this SenScript file on every node, in place of an algorithm. Marked nodes count as leaders
+        script: Option<PathBuf> = Path("FILE", path);
         /// Run the papers' pseudo-code without our repairs
         as_printed: bool = Flag("", flag);
         /// What to elect by: x, y, id, random, battery, or a column of the file [default: x; without positions, id]
@@ -96,7 +103,7 @@ options! {
         ineligible: Vec<String> = Repeated("ID", text);
     }
     "Radio and links" {
-        /// 802.15.4, ideal (1 ms a frame, no collisions) or lpl (low-power listening) [default: 802.15.4]
+        /// 802.15.4, ideal (1 ms a frame, no collisions), lpl (low-power listening) or, for a script, cupcarbon [default: 802.15.4]
         radio: Option<Radio> = Value("NAME", named(RADIOS));
         /// Further loss per frame and receiver, such as 0.1 or 10% [default: 0]
         loss: Option<f64> = Value("P", share);

@@ -8,6 +8,7 @@ mod interface;
 mod outputs;
 mod projects;
 mod rivals;
+mod run;
 mod sandbox;
 mod scenarios;
 mod traces;

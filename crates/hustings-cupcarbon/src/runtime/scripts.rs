@@ -1,0 +1,114 @@
+//! Which node runs which script.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::LazyLock;
+
+use hustings_senscript::{CompileOptions, Program, Source};
+use hustings_sim::Site;
+
+use super::Error;
+use super::actor::Actor;
+use crate::geometry::{Geometry, Position, Sensing};
+use crate::project::{Node, NodeKind, Project, Radio, Script, Standard};
+
+const MOST_SCRIPT_BYTES: u64 = 16 << 20;
+
+/// What every node is on a network that is no project.
+static PLAIN_NODE: LazyLock<Node> = LazyLock::new(|| Node {
+    id: 0,
+    kind: NodeKind::Sensor,
+    position: Position { lon: 0.0, lat: 0.0 },
+    radios: vec![Radio::new("radio1", Standard::ZigBee)],
+    current_radio: 0,
+    sensing: Sensing { radius: 0.0, fan: None },
+    script: None,
+    route: None,
+});
+
+/// Compiles one of a project's scripts.
+pub fn compile_in(project: &Project, name: &str) -> Result<Program, Error> {
+    let options = CompileOptions { project_version: Some(project.version.major), dialect: None };
+    let find =
+        |name: &str| project.script(name).ok().map(|Script { file, bytes }| Source { name: file, bytes });
+    let Script { file, bytes } = project.script(name)?;
+    Ok(Program::compile_with(&file, &bytes, &options, find)?)
+}
+
+/// Compiles a script that stands alone. It can chain to those in its own folder.
+pub fn compile_file(path: &Path) -> Result<Program, Error> {
+    let first = read(path).map_err(|error| Error::Refused(format!("{}: {error}", path.display())))?;
+    let find = |name: &str| {
+        let mut beside =
+            fs::read_dir(path.with_file_name(".")).ok()?.flatten().map(|entry| entry.file_name());
+        let exact = Some(path.with_file_name(name)).filter(|it| it.exists());
+        let found =
+            exact.or_else(|| Some(path.with_file_name(beside.find(|it| it.eq_ignore_ascii_case(name))?)))?;
+        // A link could lead out of the folder.
+        fs::symlink_metadata(&found).ok().filter(fs::Metadata::is_file).and_then(|_| read(&found).ok())
+    };
+    Ok(Program::compile_with(&first.name, &first.bytes, &CompileOptions::default(), find)?)
+}
+
+fn read(path: &Path) -> io::Result<Source> {
+    let mut bytes = Vec::new();
+    if File::open(path)?.take(MOST_SCRIPT_BYTES).read_to_end(&mut bytes)? as u64 == MOST_SCRIPT_BYTES {
+        return Err(io::Error::other("this is too large for a script; the limit is 16 MiB"));
+    }
+    Ok(Source { name: path.display().to_string(), bytes })
+}
+
+#[derive(Debug)]
+pub(super) struct Scripts {
+    pub(super) project: Option<(Project, Geometry)>,
+    pub(super) programs: Vec<Program>,
+    /// A project's script names, each with its place among the programs.
+    places: BTreeMap<String, usize>,
+}
+
+impl Scripts {
+    pub(super) fn everywhere(program: &Program) -> Self {
+        Self { project: None, programs: vec![program.clone()], places: BTreeMap::new() }
+    }
+
+    pub(super) fn of(project: Project, geometry: Geometry) -> Result<Self, Error> {
+        let (mut programs, mut places) = (Vec::new(), BTreeMap::new());
+        for name in project.nodes.iter().filter_map(|node| node.script.as_ref()) {
+            if !places.contains_key(name) {
+                places.insert(name.clone(), programs.len());
+                programs.push(compile_in(&project, name)?);
+            }
+        }
+        Ok(Self { project: Some((project, geometry)), programs, places })
+    }
+
+    pub(super) fn project(&self) -> Option<&Project> {
+        self.project.as_ref().map(|(project, _)| project)
+    }
+
+    pub(super) fn dialects(&self) -> BTreeMap<String, String> {
+        self.places
+            .iter()
+            .map(|(name, &place)| (name.clone(), self.programs[place].dialect().to_string()))
+            .collect()
+    }
+
+    pub(super) fn program_of(&self, node: usize) -> Option<usize> {
+        self.project()
+            .map_or(Some(0), |project| self.places.get(project.nodes[node].script.as_ref()?).copied())
+    }
+
+    /// A node as it is at power-on.
+    pub(super) fn actor(&self, site: &Site, node: usize) -> Actor<'_> {
+        match self.project() {
+            Some(project) => Actor::new(&project.nodes[node], project.nodes[node].id.into()),
+            // Ids too large for a script would wrap round and change order.
+            None if i64::try_from(site.network().number(site.network().len() - 1)).is_err() => {
+                Actor::new(&PLAIN_NODE, node as i64 + 1)
+            }
+            None => Actor::new(&PLAIN_NODE, site.network().number(node) as i64),
+        }
+    }
+}
