@@ -29,13 +29,13 @@ fn a_long_loop_is_not_taken_for_an_endless_one() {
 
 #[test]
 fn growth_is_stopped_and_its_memory_returned() {
-    let budget = Budget::new(1 << 20);
     for (script, nodes, text) in [
         ("set s \"a\" ; loop ; data s s s", 1, "a.csc:3: a text has grown past"),
         ("loop ; sadd \"item\" s ; delay 1", 10, "a.csc:2: a text or table keeps growing"),
         ("tab t 100000 100000", 1, "a.csc:1: cannot make"),
         ("vec v 1000 ; stop", 100, "a.csc:1: the scripts of all nodes together"),
     ] {
+        let budget = Budget::new(1 << 20);
         let error = failure(script, nodes, &budget);
         assert!(error.starts_with(text), "{error}");
         assert_eq!(budget.held(), 0);
