@@ -131,6 +131,7 @@ pub(crate) enum Timed {
     Discover,
     Rotate,
     AdvanceOnRoute,
+    Jump,
 }
 
 /// The built-ins of `function`.

@@ -30,7 +30,7 @@ use hustings_sim::{Ballot, EnergyModel, LinkModel, Outcome, Plan, Radio, Simulat
 
 pub use self::report::{End, NodeReport, Report, Totals};
 use self::scripts::Scripts;
-pub use self::scripts::{compile_file, compile_in};
+pub use self::scripts::{compile_file, compile_file_and, compile_in};
 pub use self::stage::Patience;
 use self::stage::Stage;
 use self::transcript::Transcript;

@@ -14,7 +14,8 @@ use super::actor::Actor;
 use crate::geometry::{Geometry, Position, Sensing};
 use crate::project::{Node, NodeKind, Project, Radio, Script, Standard};
 
-const MOST_SCRIPT_BYTES: u64 = 16 << 20;
+/// More than the compiler takes, so that it is the one to refuse a large file.
+const MOST_BYTES_READ: u64 = 16 << 20;
 
 /// What every node is on a network that is no project.
 static PLAIN_NODE: LazyLock<Node> = LazyLock::new(|| Node {
@@ -39,7 +40,13 @@ pub fn compile_in(project: &Project, name: &str) -> Result<Program, Error> {
 
 /// Compiles a script that stands alone. It can chain to those in its own folder.
 pub fn compile_file(path: &Path) -> Result<Program, Error> {
+    compile_file_and(path, |_, _| {})
+}
+
+/// As [`compile_file`], and shows `keep` the name and content of each file read, the script's own first.
+pub fn compile_file_and(path: &Path, mut keep: impl FnMut(&str, &[u8])) -> Result<Program, Error> {
     let first = read(path).map_err(|error| Error::Refused(format!("{}: {error}", path.display())))?;
+    keep(&path.file_name().unwrap_or_default().to_string_lossy(), &first.bytes);
     let find = |name: &str| {
         let mut beside =
             fs::read_dir(path.with_file_name(".")).ok()?.flatten().map(|entry| entry.file_name());
@@ -47,16 +54,15 @@ pub fn compile_file(path: &Path) -> Result<Program, Error> {
         let found =
             exact.or_else(|| Some(path.with_file_name(beside.find(|it| it.eq_ignore_ascii_case(name))?)))?;
         // A link could lead out of the folder.
-        fs::symlink_metadata(&found).ok().filter(fs::Metadata::is_file).and_then(|_| read(&found).ok())
+        fs::symlink_metadata(&found).ok().filter(fs::Metadata::is_file)?;
+        read(&found).ok().inspect(|source| keep(name, &source.bytes))
     };
     Ok(Program::compile_with(&first.name, &first.bytes, &CompileOptions::default(), find)?)
 }
 
 fn read(path: &Path) -> io::Result<Source> {
     let mut bytes = Vec::new();
-    if File::open(path)?.take(MOST_SCRIPT_BYTES).read_to_end(&mut bytes)? as u64 == MOST_SCRIPT_BYTES {
-        return Err(io::Error::other("this is too large for a script; the limit is 16 MiB"));
-    }
+    File::open(path)?.take(MOST_BYTES_READ).read_to_end(&mut bytes)?;
     Ok(Source { name: path.display().to_string(), bytes })
 }
 

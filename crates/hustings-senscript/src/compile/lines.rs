@@ -89,21 +89,23 @@ pub(super) fn read(bytes: &[u8], report: &mut Report) -> (Vec<Statement>, Vec<St
         if text.is_empty() || text.starts_with('#') {
             continue;
         }
-        let Some((entry, rest)) = command(text) else {
+        let Some((entry, rest)) =
+            command(text).filter(|(entry, _)| report.is_version_2 || entry.0 != "coord")
+        else {
             if report.has_room(Severity::Warning) {
                 report.add_at(line, Severity::Warning, unknown_word(text));
             }
             continue;
         };
+        let rest = match rest.rsplit_once(char::is_whitespace) {
+            Some((cell, value)) if report.is_version_2 && matches!(entry.0, "tset" | "tget") => {
+                format!("{value} {cell}")
+            }
+            _ => rest.into(),
+        };
         let margin = whole.chars().take_while(|c| c.is_whitespace());
         let indent = margin.map(|c| if c == '\t' { 4 } else { 1 }).sum();
-        statements.push(Statement {
-            line,
-            indent,
-            labels: std::mem::take(&mut labels),
-            entry,
-            rest: rest.into(),
-        });
+        statements.push(Statement { line, indent, labels: std::mem::take(&mut labels), entry, rest });
     }
     (statements, labels)
 }
@@ -147,7 +149,7 @@ fn command(text: &str) -> Option<(&'static Entry, &str)> {
 fn unknown_word(text: &str) -> Problem {
     let word = Some(first_word(text).0).filter(|word| !word.is_empty()).unwrap_or(text);
     let lower: String = word.to_ascii_lowercase().chars().take(40).collect();
-    let names = || COMMANDS.iter().map(|entry| entry.0);
+    let names = || COMMANDS.iter().map(|entry| entry.0).filter(|&name| name != "coord");
     let glued = names()
         .filter(|name| lower.strip_prefix(name).is_some_and(|rest| !rest.starts_with(char::is_alphabetic)))
         .max_by_key(|name| name.len())

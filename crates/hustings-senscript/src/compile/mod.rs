@@ -29,6 +29,8 @@ struct Report {
     place: Place,
     found: Vec<(usize, Diagnostic)>,
     counts: [usize; 3],
+    /// CupCarbon 2 has `coord`, and puts the value last in `tset` and `tget`.
+    is_version_2: bool,
 }
 
 impl Report {
@@ -84,7 +86,7 @@ pub(crate) fn compile(
     options: &CompileOptions,
     find: &mut dyn FnMut(&str) -> Option<Source>,
 ) -> (Code, Dialect, Vec<Diagnostic>) {
-    let mut report = Report::default();
+    let mut report = Report { is_version_2: options.project_version == Some(2), ..Report::default() };
     let mut scripts = vec![Script::read(name, bytes, &mut report)];
     let own_file = name.rsplit(['/', '\\']).next().unwrap_or(name);
     let mut by_file = BTreeMap::from([(own_file.to_lowercase(), Some(0))]);

@@ -196,6 +196,7 @@ pub(super) const COMMANDS: &[Entry] = &[
     ("atpl", "a", timed(Timed::SetPower)),
     ("atnd", "v?T", timed(Timed::Discover)),
     ("rotate", "aa", timed(Timed::Rotate)),
+    ("coord", "aaa", timed(Timed::Jump)),
     ("rmove", "a", timed(Timed::AdvanceOnRoute)),
 ];
 

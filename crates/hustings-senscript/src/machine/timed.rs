@@ -5,7 +5,7 @@ use crate::code::Operand;
 use crate::commands::Timed;
 use crate::diagnostic::Problem;
 use crate::value::{Spelling, Value};
-use crate::{Address, Host, Message, Setting, TICKS_PER_CHARACTER, TICKS_PER_SECOND, Yield};
+use crate::{Address, Host, Message, Position, Setting, TICKS_PER_CHARACTER, TICKS_PER_SECOND, Yield};
 
 impl State<'_> {
     pub(super) fn timed(
@@ -51,6 +51,11 @@ impl State<'_> {
             Timed::Rotate => {
                 host.rotate(self.number(first)?);
                 self.ticks(operands[1])?
+            }
+            Timed::Jump => {
+                let [longitude, latitude] = self.numbers(operands)?;
+                host.start_move(Position { longitude, latitude }, 0.0, f64::MAX);
+                self.ticks(operands[2])?
             }
             Timed::AdvanceOnRoute => {
                 host.advance_on_route();

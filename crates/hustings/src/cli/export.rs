@@ -1,13 +1,14 @@
 //! `hustings export`.
 
 use std::fs;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use hustings::cupcarbon::export::{Contents, Export, FOLDERS, ID_TABLE, VERSIONS};
 use hustings::cupcarbon::project::Project;
+use hustings::cupcarbon::runtime;
+use hustings::senscript::Dialect;
 use hustings::{Election, Error, OutputFile};
-use hustings_senscript::{CompileOptions, Dialect, Program, Source};
 
 use crate::experiment::NetworkOnly;
 use crate::{Verdict, print, tell};
@@ -15,8 +16,6 @@ use crate::{Verdict, print, tell};
 const EXAMPLES: &str = "Examples:
   hustings export --nodes 100 --script minfind.csc --out field
   hustings export sensors.csv --range 30 --script minfind.csc --out campus";
-
-const MAX_SCRIPT_BYTES: u64 = 64 << 20;
 
 /// Write a network and a script as a project for CupCarbon 4.2 and 5.2.
 #[derive(clap::Args)]
@@ -36,13 +35,16 @@ impl Exporting {
     pub(crate) fn run(self) -> Verdict {
         let options = self.network.options()?;
         let out = self.destination(options.inputs())?;
-        let script = read_script(&self.script).map_err(Error::at(&self.script))?;
-        let (dialect, chained) = self.compile(&script)?;
+        let mut chained = Vec::new();
+        let program = runtime::compile_file_and(&self.script, |name, bytes| {
+            chained.push((name.to_owned(), bytes.to_vec()))
+        })?;
+        program.diagnostics().iter().for_each(|warning| tell("warning", &warning.to_string()));
+        let (dialect, (script_name, script)) = (program.dialect(), chained.remove(0));
         let election = Election::new(&options)?;
         election.warnings().iter().for_each(|warning| tell("warning", warning));
         let (site, version) = (&election.site, VERSIONS[usize::from(dialect == Dialect::New)]);
-        let [name, script_name] =
-            [&out, &self.script].map(|it| it.file_name().unwrap_or_default().to_string_lossy());
+        let name = out.file_name().unwrap_or_default().to_string_lossy();
         let contents =
             Contents { name: &name, version, script_name: &script_name, script: &script, chained: &chained };
         let export = Export::new(site.network(), site.links(), contents)?;
@@ -85,32 +87,6 @@ impl Exporting {
         }
         Ok(out)
     }
-
-    /// The script's dialect, and the scripts beside it that it goes on to.
-    fn compile(&self, script: &[u8]) -> Result<(Dialect, Vec<NamedBytes>), Error> {
-        let mut chained = Vec::new();
-        let find = |name: &str| {
-            let path = self.script.with_file_name(name);
-            let bytes = read_script(&path).ok()?;
-            chained.push((name.to_owned(), bytes.clone()));
-            Some(Source { name: path.display().to_string(), bytes })
-        };
-        let program =
-            Program::compile_with(&self.script.to_string_lossy(), script, &CompileOptions::default(), find)
-                .map_err(|faults| Error::Input(faults.to_string()))?;
-        program.diagnostics().iter().for_each(|warning| tell("warning", &warning.to_string()));
-        Ok((program.dialect(), chained))
-    }
-}
-
-type NamedBytes = (String, Vec<u8>);
-
-fn read_script(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    if fs::File::open(path)?.take(MAX_SCRIPT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_SCRIPT_BYTES {
-        return Err(io::ErrorKind::FileTooLarge.into());
-    }
-    Ok(bytes)
 }
 
 /// Builds the project in a draft folder, so that a failure leaves no half of one.

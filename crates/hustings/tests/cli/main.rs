@@ -11,5 +11,6 @@ mod rivals;
 mod run;
 mod sandbox;
 mod scenarios;
+mod scripts;
 mod traces;
 mod vigil;

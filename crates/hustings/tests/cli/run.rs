@@ -140,6 +140,20 @@ fn nodes_that_share_an_id_keep_their_own_scripts_and_places() {
 }
 
 #[test]
+fn version_2_has_its_own_tables_and_jumps() {
+    let sandbox = Sandbox::new();
+    let header =
+        "CupCarbon v. 2.7.2 (U-One)\n---\nname p\nzoom 2\ncenterposition_la 36\ncenterposition_lo 3\nmap 0\n";
+    sandbox.write("p/p.cup", header);
+    sandbox.write("p/config/nodes.cfg", "1 1 0#0#13108 3.0 36.0 0.0 0.0 100.0 10.0 # hop.csc\n");
+    let script =
+        "tab places 1 2\ntset places 0 1 3.5\ntget places 0 1 x\ncoord $x 36.5 250\ngetpos p\nprint $p\nstop";
+    sandbox.write("p/scripts/hop.csc", script);
+    assert_has!(sandbox.run_json("")["nodes"][0], {"prints": [[0.25, "3.5#36.5 "]]});
+    assert!(row(&["coord 1 2 3\nstop"]).hustings("run p").stderr.contains("unknown command `coord`"));
+}
+
+#[test]
 fn results_go_to_the_folder_named_and_never_into_the_project() {
     let sandbox =
         row(&["battery set 5\nprintfile \"x\"\ncprint \"y\"\nmark 1\ndelay 1500\nprint \"z\"\nstop"]);
