@@ -1,6 +1,6 @@
 //! The contract between a protocol and whatever drives it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Key, Micros, NodeId, Score};
 
@@ -44,6 +44,15 @@ pub trait Protocol: Sized {
     ) {
     }
 
+    /// The node is now at `position`. A protocol that uses no positions ignores it.
+    fn on_move(
+        &mut self,
+        _config: &Self::Config,
+        _position: Position,
+        _out: &mut impl Effects<Self::Message>,
+    ) {
+    }
+
     /// What the node believes now. A handler that changes it calls [`Effects::status_changed`].
     fn status(&self) -> Status;
 
@@ -76,6 +85,9 @@ pub trait Effects<Message> {
 
     /// Tells the driver to read [`Protocol::status`] again once the handler returns.
     fn status_changed(&mut self);
+
+    /// Tells whoever watches that the link to a neighbour is now, or is no longer, part of the result.
+    fn highlight(&mut self, _to: NodeId, _on: bool) {}
 }
 
 /// One of a node's few timers. Protocols name theirs with constants.
@@ -105,7 +117,7 @@ impl Identity {
 }
 
 /// A place on the site, in millimetres.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Position {
     /// Eastwards.
     pub x: i64,
@@ -126,7 +138,7 @@ pub struct Status {
     pub term: Option<u16>,
     /// The score under which this node stands, in protocols that follow a changing score.
     pub announced: Option<Score>,
-    /// The output of a building block: reached, a leaf, or a local minimum.
+    /// The output of a building block: reached, a leaf, or a local minimum. Also, on the boundary.
     pub marked: bool,
 }
 

@@ -36,7 +36,7 @@ pub use network::Network;
 pub use read::ReadOptions;
 pub use reading::Reading;
 pub use spreadsheet::guard;
-pub use write::{Column, Format, Values};
+pub use write::{Column, Format, LOCAL_CRS, Values};
 
 /// The most nodes that a network may have.
 pub const MAX_NODES: usize = 10_000_000;

@@ -16,7 +16,7 @@ use crate::spreadsheet::guard;
 use crate::{Error, Link, Network};
 
 /// Names a plane in metres, for GeoJSON that is not in longitude and latitude.
-pub(crate) const LOCAL_CRS: &str = r#"LOCAL_CS["local",UNIT["metre",1]]"#;
+pub const LOCAL_CRS: &str = r#"LOCAL_CS["local",UNIT["metre",1]]"#;
 
 /// A format for writing nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

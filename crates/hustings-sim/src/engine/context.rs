@@ -11,9 +11,9 @@ use super::flights::Flights;
 use super::outbox::Outbox;
 use super::timers::Timers;
 use super::turns::Turns;
-use crate::Time;
 use crate::links::{NOBODY, Slot, Topology};
 use crate::radio::{Medium, Radios};
+use crate::{Record, Shown, Time};
 
 /// The clock, timers, meter and observers of a run.
 pub struct Port<'a, M> {
@@ -77,5 +77,12 @@ impl<M: Clone + Serialize> Effects<M> for Context<'_, '_, M> {
     fn status_changed(&mut self) {
         cold_path();
         self.status_changed = true;
+    }
+
+    fn highlight(&mut self, to: NodeId, on: bool) {
+        let site = self.io.site();
+        if let Some(to) = site.node_with(to) {
+            self.io.record(&Record::Shown { node: site.node(self.slot), what: Shown::Edge(to, on) });
+        }
     }
 }

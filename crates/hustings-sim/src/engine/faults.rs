@@ -55,6 +55,7 @@ impl<N: Nodes> Engine<'_, N> {
                 let touched = self.topology.relocate(slot, [x, y, height.map_or(ground, |[_, _, z]| z)]);
                 self.relink(touched);
                 self.update_jamming(slot..slot + 1);
+                self.call(|nodes, world| nodes.on_move(slot, in_millimetres([x, y, ground]), world));
             }
             Fault::Score(Who::Node(node), value) => self.rescore(slot(node), *value),
             Fault::Resign(Who::Node(node)) => self.set_eligible(slot(node), false),
@@ -102,15 +103,11 @@ impl<N: Nodes> Engine<'_, N> {
     fn identity(&mut self, slot: Slot) -> Identity {
         let (ballot, index) = (&self.plan.ballot, slot as usize);
         let tie = Score::least(ballot.tie(self.site.node(slot)));
-        let millimetres = |metres: f64| (metres * 1e3 + 0.5_f64.copysign(metres)) as i64;
         Identity {
             key: Key { value: ballot.score(self.values[index]), tie, id: self.site.ids[index] },
             eligible: self.checker.is_eligible(slot),
             root: self.roots[index],
-            position: self
-                .topology
-                .position(slot)
-                .map(|[x, y, _]| Position { x: millimetres(x), y: millimetres(y) }),
+            position: self.topology.position(slot).map(in_millimetres),
             random: self.io.medium.random.random(),
         }
     }
@@ -189,4 +186,10 @@ impl<N: Nodes> Engine<'_, N> {
     fn reconsider(&mut self, slots: &[Slot]) {
         self.checker.reconsider(slots, &self.topology, &|slot| self.nodes.status(slot));
     }
+}
+
+#[inline]
+fn in_millimetres([x, y, _]: [f64; 3]) -> Position {
+    let round = |metres: f64| (metres * 1e3 + 0.5_f64.copysign(metres)) as i64;
+    Position { x: round(x), y: round(y) }
 }

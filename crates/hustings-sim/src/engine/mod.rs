@@ -76,21 +76,36 @@ impl<'a> Simulation<'a> {
 
     /// Runs protocol `P` on every node. One that never rests needs a plan with an `until`.
     pub fn run<P: Protocol>(self, config: &P::Config) -> Result<Outcome, Error> {
+        self.run_and_inspect::<P>(config, |_, _| {})
+    }
+
+    /// As [`Simulation::run`], and shows `inspect` the nodes, by slot, and the world as they end.
+    pub fn run_and_inspect<P: Protocol>(
+        self,
+        config: &P::Config,
+        inspect: impl FnOnce(&[Option<P>], &World<P::Message>),
+    ) -> Result<Outcome, Error> {
         if self.plan.radio == Radio::CupCarbon {
             return Err(Error::Plan("the cupcarbon radio carries only the text of scripts".to_owned()));
         }
         let nodes = Native::<P>::new(config, self.site.len());
-        Ok(self.run_nodes(nodes)?.0)
+        let mut engine = self.play(nodes)?;
+        engine.call(|native, world| inspect(&native.nodes, world));
+        Ok(engine.into_outcome().0)
     }
 
     /// Runs `nodes`, and gives them back as they end.
     pub fn run_nodes<N: Nodes>(self, nodes: N) -> Result<(Outcome, N), Error> {
+        Ok(self.play(nodes)?.into_outcome())
+    }
+
+    fn play<N: Nodes>(self, nodes: N) -> Result<Engine<'a, N>, Error> {
         self.plan.validate(self.site)?;
         let mut engine = Engine::new(self.site, self.plan, nodes, self.observers);
         engine.call(N::begin);
         engine.schedule_plan();
         engine.run(self.progress)?;
-        Ok(engine.into_outcome())
+        Ok(engine)
     }
 }
 

@@ -1,6 +1,6 @@
 //! A protocol on every node.
 
-use hustings_core::{Goal, Identity, Protocol, Score, Status, Timer};
+use hustings_core::{Goal, Identity, Position, Protocol, Score, Status, Timer};
 
 use super::context::{Context, Port};
 use super::{Arrival, Nodes, World, announce, prefetch};
@@ -10,7 +10,7 @@ use crate::links::{Slot, Topology};
 pub(super) struct Native<'c, P: Protocol> {
     config: &'c P::Config,
     /// None while a node is off.
-    nodes: Vec<Option<P>>,
+    pub(super) nodes: Vec<Option<P>>,
 }
 
 impl<'c, P: Protocol> Native<'c, P> {
@@ -75,6 +75,10 @@ impl<P: Protocol> Nodes for Native<'_, P> {
 
     fn on_eligible(&mut self, slot: Slot, eligible: bool, world: &mut World<P::Message>) {
         self.call(slot, world, |node, config, out| node.on_eligible(config, eligible, out));
+    }
+
+    fn on_move(&mut self, slot: Slot, position: Position, world: &mut World<P::Message>) {
+        self.call(slot, world, |node, config, out| node.on_move(config, position, out));
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! What the engine runs: the state and behaviour of all nodes together.
 
-use hustings_core::{Goal, Identity, Score, Status, Timer};
+use hustings_core::{Goal, Identity, Position, Score, Status, Timer};
 use serde::Serialize;
 
 use super::{Arrival, World};
@@ -54,6 +54,9 @@ pub trait Nodes {
 
     /// A node resigns (`false`) or stands again.
     fn on_eligible(&mut self, _slot: Slot, _eligible: bool, _world: &mut World<Self::Message>) {}
+
+    /// A fault has moved a node.
+    fn on_move(&mut self, _slot: Slot, _position: Position, _world: &mut World<Self::Message>) {}
 
     /// A hint that this node will soon act.
     fn prefetch(&self, _slot: Slot) {}
