@@ -92,6 +92,11 @@ impl Program {
         })
     }
 
+    /// Whether any command takes a message from the buffer.
+    pub fn reads_messages(&self) -> bool {
+        self.code.instructions.iter().any(|instruction| matches!(instruction, Instruction::Read(_)))
+    }
+
     /// Readies the program for one run.
     pub fn load(&self, budget: &Budget) -> LoadedProgram {
         let constant = |text: &String| {

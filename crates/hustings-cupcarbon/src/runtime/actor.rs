@@ -41,17 +41,27 @@ impl Dials {
 }
 
 /// What each arrival touches, kept small for the cache.
+#[repr(align(64))]
 pub(super) struct Inbox {
     pub(super) messages: VecDeque<Message>,
-    pub(super) bytes: usize,
+    pub(super) bytes: u32,
+    /// If its script never reads, messages are only counted.
+    pub(super) is_read: bool,
+    /// What receiving costs, unless a formula says.
+    pub(super) joules_a_bit: Option<f64>,
     pub(super) last_sender: Option<Slot>,
     pub(super) doing: Doing,
 }
 
 impl Inbox {
-    pub(super) fn new(doing: Doing) -> Self {
-        Self { messages: VecDeque::new(), bytes: 0, last_sender: None, doing }
-    }
+    pub(super) const OFF: Self = Self {
+        messages: VecDeque::new(),
+        bytes: 0,
+        is_read: false,
+        joules_a_bit: None,
+        last_sender: None,
+        doing: Doing::Off,
+    };
 }
 
 pub(super) struct Actor<'p> {

@@ -37,7 +37,7 @@ pub(super) fn ack_bits(standard: Standard) -> f64 {
     }
 }
 
-pub(super) fn buffer_bytes(version: Version) -> usize {
+pub(super) fn buffer_bytes(version: Version) -> u32 {
     match (version.major, version.minor) {
         (..3, _) => 1_024,
         (3, ..=1) => 4_096,
@@ -46,6 +46,11 @@ pub(super) fn buffer_bytes(version: Version) -> usize {
 }
 
 impl Actor<'_> {
+    /// What receiving costs, if that is in proportion to a frame's length.
+    pub(super) fn joules_a_bit(&self) -> Option<f64> {
+        (!matches!(self.radio.receive_cost, Consumption::Formula { .. })).then(|| self.cost(false, 1.0, 0.0))
+    }
+
     /// The joules that it takes to send, or else to receive, a frame.
     #[inline]
     pub(super) fn cost(&self, sending: bool, bits: f64, weather: f64) -> f64 {

@@ -65,17 +65,17 @@ fn from_script(Position { longitude, latitude }: Position) -> geometry::Position
 impl Host for Hosted<'_, '_, '_, '_> {
     #[inline]
     fn has_message(&self) -> bool {
-        !self.inbox().messages.is_empty()
+        self.inbox().bytes > 0
     }
 
     #[inline]
     fn read(&mut self) -> Option<Message> {
         let inbox = &mut self.stage.inboxes[self.slot as usize];
-        inbox.messages.pop_front().inspect(|message| inbox.bytes -= message.characters() + 1)
+        inbox.messages.pop_front().inspect(|message| inbox.bytes -= message.characters() as u32 + 1)
     }
 
     fn buffered_bytes(&self) -> usize {
-        self.inbox().bytes
+        self.inbox().bytes as usize
     }
 
     fn clear_buffer(&mut self) {
@@ -184,6 +184,7 @@ impl Host for Hosted<'_, '_, '_, '_> {
 
     fn select_radio(&mut self, name: &str) {
         if self.actor_mut().select_radio(name) {
+            self.stage.inboxes[self.slot as usize].joules_a_bit = self.actor().joules_a_bit();
             self.retune();
         }
     }

@@ -67,7 +67,10 @@ impl Stage<'_> {
         actor.burst.frames += 1;
         actor.burst.characters += characters as u64;
         if actor.burst.frames > MANY_FRAMES && self.load.0 == now && self.load.1 > MOST_LOAD {
-            return Err(("this sends without end, and no time passes".into(), "add a `delay` to the loop"));
+            return Err((
+                "this floods one instant with frames".into(),
+                "add a `delay` to the loop, or relay each message only once",
+            ));
         }
         if world.in_the_air() > MOST_IN_THE_AIR.max(8 * self.inboxes.len()) {
             return Err(("millions of frames are on the air at once".into(), "send less often"));
@@ -174,7 +177,11 @@ impl Stage<'_> {
             let standard = self.actors[sender as usize].radio.standard;
             let bits = costs::frame_bits(self.version, standard, characters);
             for &slot in receivers {
-                port.spend(slot, false, self.actors[slot as usize].cost(false, bits, self.scene.weather));
+                let joules = match self.inboxes[slot as usize].joules_a_bit {
+                    Some(joules) => joules * bits,
+                    None => self.actors[slot as usize].cost(false, bits, self.scene.weather),
+                };
+                port.spend(slot, false, joules);
             }
         }
         // On the other radios every neighbour gets a broadcast, and then reads its address.
@@ -182,9 +189,11 @@ impl Stage<'_> {
         for &slot in receivers.iter().filter(|&&slot| for_all || letter.is_for(&self.actors[slot as usize])) {
             let inbox = &mut self.inboxes[slot as usize];
             inbox.last_sender = Some(sender);
-            if inbox.doing != Doing::Nothing && inbox.bytes + characters < self.buffer_bytes {
-                inbox.bytes += characters + 1;
-                inbox.messages.push_back(letter.text.clone());
+            if inbox.doing != Doing::Nothing && inbox.bytes + (characters as u32) < self.buffer_bytes {
+                inbox.bytes += characters as u32 + 1;
+                if inbox.is_read {
+                    inbox.messages.push_back(letter.text.clone());
+                }
                 if inbox.doing == Doing::Waiting {
                     inbox.doing = Doing::Pausing;
                     port.wake(slot);

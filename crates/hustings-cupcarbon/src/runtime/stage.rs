@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::f64::consts::TAU;
 
 use hustings_core::{Goal, Identity, Score, Status, Timer};
-use hustings_senscript::{Budget, LoadedProgram, Machine, RuntimeError, Yield};
+use hustings_senscript::{Budget, LoadedProgram, Machine, Program, RuntimeError, Yield};
 use hustings_sim::{Arrival, Generator, Nodes, Plan, Radio, Site, Slot, Time};
 use rand::RngExt;
 
@@ -37,9 +37,11 @@ pub struct Patience {
 pub(super) struct Stage<'p> {
     scripts: &'p Scripts,
     programs: Vec<LoadedProgram>,
+    /// Whether each program ever reads a message.
+    reading: Vec<bool>,
     pub(super) version: Version,
     pub(super) settings: Settings,
-    pub(super) buffer_bytes: usize,
+    pub(super) buffer_bytes: u32,
     /// Whether frames go CupCarbon's way, and whether they cost what they do in CupCarbon.
     pub(super) own_radio: bool,
     pub(super) prices: bool,
@@ -73,6 +75,7 @@ impl<'p> Stage<'p> {
         Self {
             scripts,
             programs: scripts.programs.iter().map(|program| program.load(&budget)).collect(),
+            reading: scripts.programs.iter().map(Program::reads_messages).collect(),
             version,
             settings: project.map_or(Settings::defaults(version), |project| project.settings.clone()),
             buffer_bytes: costs::buffer_bytes(version),
@@ -80,7 +83,7 @@ impl<'p> Stage<'p> {
             prices: own_radio || project.is_some(),
             machines: slots().map(|_| None).collect(),
             actors: slots().map(|slot| scripts.actor(site, site.node(slot))).collect(),
-            inboxes: slots().map(|_| Inbox::new(Doing::Off)).collect(),
+            inboxes: slots().map(|_| Inbox::OFF).collect(),
             directory: OnceCell::new(),
             scene: Scene::new(scripts.project.as_ref(), site),
             transcript,
@@ -216,15 +219,20 @@ impl Nodes for Stage<'_> {
             self.scene.retune(slot, &self.actors, world);
         }
         self.actors[index].value = me.key.value.value();
-        self.machines[index] = self.scripts.program_of(node).map(|it| Machine::new(&self.programs[it]));
-        self.inboxes[index] =
-            Inbox::new(if self.machines[index].is_some() { Doing::Pausing } else { Doing::Nothing });
+        let program = self.scripts.program_of(node);
+        self.machines[index] = program.map(|it| Machine::new(&self.programs[it]));
+        self.inboxes[index] = Inbox {
+            doing: if program.is_some() { Doing::Pausing } else { Doing::Nothing },
+            is_read: program.is_some_and(|it| self.reading[it]),
+            joules_a_bit: self.actors[index].joules_a_bit(),
+            ..Inbox::OFF
+        };
         world.wake(slot);
         self.actors[index].status()
     }
 
     fn stop(&mut self, slot: Slot, flat: bool) {
-        self.inboxes[slot as usize] = Inbox::new(Doing::Off);
+        self.inboxes[slot as usize] = Inbox::OFF;
         if !flat {
             let actor = &mut self.actors[slot as usize];
             (actor.marked, actor.led) = (false, 0);

@@ -46,15 +46,16 @@ impl Site {
                 let patches = (points.len() > FITS_IN_CACHE).then(|| grid.patch_order());
                 (grid.node_of, links, patches)
             }
-            (listed, _) => {
-                let links = link_as_listed(network.len(), listed.unwrap_or_default(), &model);
-                ((0..network.len() as u32).collect(), links, None)
+            (listed, points) => {
+                let node_of = match points.filter(|points| points.len() > FITS_IN_CACHE) {
+                    Some(points) => Grid::new(points, model.radius()).node_of,
+                    None => (0..network.len() as u32).collect(),
+                };
+                let links = link_as_listed(&node_of, listed.unwrap_or_default(), &model);
+                (node_of, links, None)
             }
         };
-        let mut slot_of = vec![0; node_of.len()];
-        for (slot, &node) in node_of.iter().enumerate() {
-            slot_of[node as usize] = slot as Slot;
-        }
+        let slot_of = inverse(&node_of);
         let measured = network.links().is_some();
         let symmetric = model.symmetric() && network.links().is_none_or(all_have_twins);
         let ids = node_of.iter().map(|&node| NodeId(network.number(node as usize))).collect();
@@ -230,14 +231,24 @@ fn link_by_distance(grid: &Grid, model: &SeededModel) -> Result<Links, Error> {
     Ok(links)
 }
 
-fn link_as_listed(nodes: usize, listed: &[Link], model: &SeededModel) -> Links {
+fn inverse(node_of: &[u32]) -> Vec<Slot> {
+    let mut slot_of = vec![0; node_of.len()];
+    for (slot, &node) in node_of.iter().enumerate() {
+        slot_of[node as usize] = slot as Slot;
+    }
+    slot_of
+}
+
+fn link_as_listed(node_of: &[u32], listed: &[Link], model: &SeededModel) -> Links {
     let graded = listed.iter().any(|link| model.measured(link).is_some_and(|it| it != Quality::PERFECT));
-    let mut links = Links::with_capacity(nodes, listed.len(), graded);
-    let (mut buffer, mut rest) = (RowBuffer::default(), listed);
-    for node in 0..nodes as u32 {
-        let own;
-        (own, rest) = rest.split_at(rest.iter().take_while(|link| link.from == node).count());
-        links.push(buffer.fill(own.iter().filter_map(|link| Some((link.to, model.measured(link)?)))));
+    let mut links = Links::with_capacity(node_of.len(), listed.len(), graded);
+    let (mut buffer, slot_of) = (RowBuffer::default(), inverse(node_of));
+    for &node in node_of {
+        let own =
+            listed[listed.partition_point(|link| link.from < node)..].iter().take_while(|it| it.from == node);
+        links.push(
+            buffer.fill(own.filter_map(|link| Some((slot_of[link.to as usize], model.measured(link)?)))),
+        );
     }
     links
 }

@@ -78,6 +78,12 @@ fn every_radio_honours_addresses() {
 }
 
 #[test]
+fn a_script_that_never_reads_still_waits_and_counts_its_buffer() {
+    let sandbox = row(&["send \"ab\"\nsend \"cd\"\nstop", "wait\nbuffer b\nprint b\ncbuffer\nwait\nprint 0"]);
+    assert_eq!(prints(&sandbox.run_json(""), 2), ["6"]);
+}
+
+#[test]
 fn a_seed_settles_random_numbers_drift_and_back_offs() {
     let sandbox = row(&["rand r\nsend r\ndelay 1000\nstop", ECHO]);
     sandbox.set("clockdrift:false", "clockdrift:true");
