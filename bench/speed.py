@@ -146,7 +146,9 @@ def day(options: Options) -> Iterator[Table]:
 def script(options: Options) -> Iterator[Table]:
     nodes, radios = QUICK_NODES if options.quick else 10_000, ["ideal", "cupcarbon"]
     (file,) = MINFIND_SCRIPTS.glob("*.csc")
-    commands = [[*elect(options.hustings, field(nodes), f"--radio {it}"), f"--script={file}"] for it in radios]
+    commands = [
+        [*elect(options.hustings, field(nodes), f"--radio {it}"), f"--script={file}"] for it in radios
+    ]
     *ours, ns3 = side_by_side([*commands, peer("ns3_ideal", field(nodes), "rx Map")], once=options.quick)
     for radio, cost in zip(radios, ours, strict=True):
         row = rate_row(nodes, cost, "ns-3, an event a reception", ns3, None if options.quick else 2)
