@@ -15,9 +15,11 @@
 
 mod election;
 mod error;
+mod figures;
 mod options;
 mod output;
 mod report;
+mod reproduce;
 mod run;
 mod storm;
 mod summary;
@@ -28,9 +30,10 @@ pub use error::Error;
 pub use options::{Grid, Kind, OPTIONS, Options, Spec};
 pub use output::OutputFile;
 pub use report::{Report, Struck};
+pub use reproduce::Reproduction;
 pub use run::Run;
 pub use storm::Storm;
-pub use sweep::{Parcel, Row, Sweep, Table};
+pub use sweep::{Folder, Parcel, Row, Sweep, Table};
 pub use {
     hustings_core as core, hustings_cupcarbon as cupcarbon, hustings_network as network,
     hustings_senscript as senscript, hustings_sim as sim,

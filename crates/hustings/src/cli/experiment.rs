@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use hustings::{Error, Kind, OPTIONS, Options, Spec};
+use hustings::{Error, Grid, Kind, OPTIONS, Options, Spec};
 
 /// The options that were typed, as text.
 pub(crate) struct Experiment<const NETWORK_ONLY: bool = false> {
@@ -16,11 +16,7 @@ pub(crate) type NetworkOnly = Experiment<true>;
 
 impl<const NETWORK_ONLY: bool> Experiment<NETWORK_ONLY> {
     fn specs() -> impl Iterator<Item = &'static Spec> {
-        OPTIONS.iter().filter(|spec| {
-            !NETWORK_ONLY
-                || ["Network", "Reading a file"].iter().any(|group| spec.group.starts_with(group))
-                || ["propagation", "exponent", "shadowing", "one_way", "links"].contains(&spec.name)
-        })
+        OPTIONS.iter().filter(|spec| !NETWORK_ONLY || spec.shapes_site())
     }
 
     pub(crate) fn options(&self) -> Result<Options, Error> {
@@ -28,6 +24,13 @@ impl<const NETWORK_ONLY: bool> Experiment<NETWORK_ONLY> {
             self.scenario.as_deref().map(Options::from_scenario).transpose()?.unwrap_or_default();
         self.typed.iter().try_for_each(|(name, text)| options.set(name, text))?;
         Ok(options)
+    }
+
+    /// The same, with each value read as a comma list.
+    pub(crate) fn grid(&self) -> Result<Grid, Error> {
+        let mut grid = self.scenario.as_deref().map(Grid::from_scenario).transpose()?.unwrap_or_default();
+        self.typed.iter().try_for_each(|(name, list)| grid.set_list(name, list))?;
+        Ok(grid)
     }
 }
 
@@ -72,6 +75,8 @@ impl<const NETWORK_ONLY: bool> FromArgMatches for Experiment<NETWORK_ONLY> {
             matches.get_many::<String>(name).into_iter().flatten().map(move |it| (name, it.clone()))
         };
         let mut typed: Vec<_> = Self::specs().flat_map(|spec| values(spec.name)).collect();
+        // A sweep's baseline is the algorithm or script that was typed first.
+        typed.sort_by_key(|(name, _)| ["algorithm", "script"].contains(name).then(|| matches.index_of(name)));
         let is_scenario = |(name, text): &mut (&str, String)| {
             *name == "network"
                 && Path::new(text).extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"))

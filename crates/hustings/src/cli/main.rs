@@ -5,8 +5,10 @@ mod elect;
 mod experiment;
 mod export;
 mod progress;
+mod reproduce;
 mod run;
 mod storm;
+mod sweep;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -28,6 +30,8 @@ enum Command {
     Export(export::Exporting),
     Run(run::Run),
     Check(check::Check),
+    Sweep(sweep::Sweeping),
+    Reproduce(reproduce::Reproduce),
     Storm(storm::Storms),
 }
 
@@ -40,6 +44,8 @@ fn main() -> ExitCode {
         Command::Export(command) => command.run(),
         Command::Run(command) => command.run(),
         Command::Check(command) => command.run(),
+        Command::Sweep(command) => command.run(),
+        Command::Reproduce(command) => command.run(),
         Command::Storm(command) => command.run(),
     };
     match verdict {

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use hustings::sim::{Tally, Time};
-use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 
 const QUIET_START: Duration = Duration::from_millis(500);
 
@@ -29,4 +29,22 @@ fn new_bar(length: Option<u64>) -> ProgressBar {
         .map_or_else(ProgressBar::no_length, ProgressBar::new)
         .with_style(style)
         .with_finish(ProgressFinish::AndClear)
+}
+
+/// A callback for a sweep, of whose runs some may be finished already.
+pub(crate) fn of_runs(total: u64, finished: u64) -> impl FnMut(u64) -> ControlFlow<()> {
+    let (started, mut bar) = (Instant::now(), None);
+    move |more| {
+        if started.elapsed() > QUIET_START {
+            let bar = bar.get_or_insert_with(|| new_bar(Some(total)).with_position(finished + more));
+            bar.set_position(finished + more);
+            let left = HumanDuration(bar.eta());
+            bar.set_message(format!(
+                "{} of {} runs, {left} left",
+                HumanCount(finished + more),
+                HumanCount(total)
+            ));
+        }
+        ControlFlow::Continue(())
+    }
 }

@@ -73,15 +73,12 @@ impl Axis {
             }
             cells.push(cell);
         }
-        let links = ["propagation", "exponent", "shadowing", "one_way", "links"];
-        let shapes_site =
-            spec.group == "Network" || spec.group.starts_with("Reading") || links.contains(&spec.name);
         let name = if name == "links" {
             "links_file".to_owned()
         } else {
             format!("{name}{}", unit(spec.placeholder))
         };
-        Ok(Self { name, cells, shapes_site, givens, stride: 1 })
+        Ok(Self { name, cells, shapes_site: spec.shapes_site(), givens, stride: 1 })
     }
 }
 

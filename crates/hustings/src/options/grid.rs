@@ -110,11 +110,15 @@ impl Grid {
         }
         table.extend(self.seeds.map(|seeds| ("seeds".to_owned(), (seeds as i64).into())));
         table.extend(self.baseline.clone().map(|name| ("baseline".to_owned(), name.into())));
-        if let Some((path, text)) = &self.scenario {
-            let whole = text.parse::<toml::Table>();
-            let whole = whole.map_err(|error| Error::Input(format!("{}: {error}", path.display())))?;
-            table.extend(whole.into_iter().filter(|(key, _)| key.to_lowercase().starts_with("event")));
-        }
+        table.extend(self.timeline()?);
         Ok(table.to_string())
+    }
+
+    /// The scenario's events, without its comments and layout.
+    pub(crate) fn timeline(&self) -> Result<toml::Table, Error> {
+        let Some((path, text)) = &self.scenario else { return Ok(toml::Table::new()) };
+        let whole = text.parse::<toml::Table>();
+        let whole = whole.map_err(|error| Error::Input(format!("{}: {error}", path.display())))?;
+        Ok(whole.into_iter().filter(|(key, _)| key.to_lowercase().starts_with("event")).collect())
     }
 }

@@ -10,7 +10,7 @@ mod values;
 use std::fmt::Display;
 use std::path::PathBuf;
 
-pub(crate) use self::axes::Axes;
+pub(crate) use self::axes::{Axes, Axis};
 pub(crate) use self::events::{Event, find};
 pub use self::grid::Grid;
 pub use self::table::OPTIONS;
@@ -58,6 +58,12 @@ impl Spec {
                 suggestion(&wanted, OPTIONS.iter().map(|spec| spec.name))
             )
         })
+    }
+
+    /// Whether it has a part in settling the network and its links.
+    pub fn shapes_site(&self) -> bool {
+        ["Network", "Reading a file"].iter().any(|group| self.group.starts_with(group))
+            || ["propagation", "exponent", "shadowing", "one_way", "links"].contains(&self.name)
     }
 
     /// Its name on the command line, without the leading hyphens.

@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+use hustings_cupcarbon::project::Project;
 use serde::{Deserialize, Serialize};
 
 use super::Sweep;
@@ -39,7 +40,11 @@ impl Input {
             Some(name) if !path.is_dir() => (path.with_file_name("."), PathBuf::from(name)),
             _ => (path.to_owned(), PathBuf::new()),
         };
-        if !path.is_dir() && !is_cup(path) {
+        if !Project::is_named_by(path) {
+            if !fs::metadata(path).map_err(Error::at(path))?.is_file() {
+                let cause = "a sweep reads its input more than once; save it as a file";
+                return Err(Error::Input(format!("{}: {cause}", path.display())));
+            }
             return Ok(Self { base, files: vec![entry.clone()], entry });
         }
         let is_read = |name: &Path| {

@@ -1,11 +1,15 @@
 //! Sweeps: every combination of some options, on many seeds.
 
 mod columns;
+mod folder;
 mod inputs;
+mod journal;
+pub(crate) mod sheet;
 mod sites;
 mod statistics;
 mod summary;
-mod workers;
+mod terminal;
+pub(crate) mod workers;
 
 use std::ops::{ControlFlow, Range};
 use std::sync::{Arc, Mutex};
@@ -13,8 +17,10 @@ use std::sync::{Arc, Mutex};
 use hustings_network::Network;
 
 use self::columns::Columns;
+pub use self::folder::Folder;
 pub use self::inputs::Parcel;
 use self::sites::Sites;
+pub(crate) use self::statistics::Estimate;
 use self::workers::{Stop, lock};
 use crate::options::Axes;
 use crate::{Election, Error, Grid};
@@ -31,6 +37,28 @@ pub struct Table {
     pub columns: Vec<String>,
     /// The rows.
     pub rows: Vec<Row>,
+}
+
+impl Table {
+    /// Each row as a JSON object.
+    pub fn records(&self) -> Vec<serde_json::Value> {
+        self.rows.iter().map(|row| self.columns.iter().zip(row.iter().cloned()).collect()).collect()
+    }
+
+    /// Null if there is no such column.
+    pub(crate) fn cell(&self, row: usize, column: &str) -> &serde_json::Value {
+        let place = self.columns.iter().position(|name| name == column);
+        place.map_or(&serde_json::Value::Null, |place| &self.rows[row][place])
+    }
+
+    /// In a summary: a mean or a share, and its interval.
+    pub(crate) fn estimate(&self, row: usize, stem: &str) -> Option<Estimate> {
+        let part = |part: &str| self.cell(row, &format!("{stem}_{part}")).as_f64();
+        Some(Estimate {
+            value: part("mean").or(part("share"))?,
+            interval: part("low").zip(part("high")).map(Into::into),
+        })
+    }
 }
 
 /// Every combination of a [`Grid`], on each of its seeds. Runs are numbered from 0, seed by seed,
@@ -50,11 +78,11 @@ pub struct Table {
 /// ```
 pub struct Sweep {
     grid: Grid,
-    axes: Axes,
+    pub(crate) axes: Axes,
     seeds: u64,
     columns: Columns,
     /// Which of the contenders savings are measured against, if there are two or more.
-    baseline: Option<usize>,
+    pub(crate) baseline: Option<usize>,
     sites: Sites,
     warnings: Vec<String>,
     /// Where a parcel's files were unpacked.

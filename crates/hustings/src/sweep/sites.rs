@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
 
+use hustings_cupcarbon::project::Project;
 use hustings_network::Network;
 use hustings_sim::Site;
 
@@ -14,7 +15,7 @@ use crate::{Election, Error, Options};
 const KEPT_SIZE: usize = 20_000_000;
 
 /// The options that change a network's links, but not how it is read.
-const LINKING: [&str; 5] = ["range_m", "propagation", "exponent", "shadowing_db", "one_way"];
+const LINKING: [&str; 4] = ["propagation", "exponent", "shadowing_db", "one_way"];
 
 /// The choice on each axis that matters, and the seed if it does.
 type Key = (Vec<usize>, Option<u64>);
@@ -90,8 +91,10 @@ impl Sites {
             Some(network) => Ok(network.clone()),
             None if is_generated => site::network(options).map(Arc::new),
             None => {
-                let key =
-                    choices.clone().filter(|(name, _)| !LINKING.contains(name)).map(|it| it.1).collect();
+                // A project is linked as it is read.
+                let is_project = options.values.network.as_deref().is_some_and(Project::is_named_by);
+                let is_read = |name: &str| !LINKING.contains(&name) && (name != "range_m" || is_project);
+                let key = choices.clone().filter(|(name, _)| is_read(name)).map(|it| it.1).collect();
                 let size = |network: &Network| 4 * network.len() + network.links().map_or(0, <[_]>::len);
                 self.read.get((key, None), size, || site::network(options))
             }

@@ -42,8 +42,8 @@ struct Point {
     latest: PerMeasure<Option<f64>>,
 }
 
-pub(crate) struct Summary<'a> {
-    pub(crate) sweep: &'a Sweep,
+pub(super) struct Summary<'a> {
+    sweep: &'a Sweep,
     points: Vec<Point>,
     /// The columns that add up to each measure.
     columns: PerMeasure<Vec<usize>>,

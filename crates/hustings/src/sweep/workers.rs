@@ -14,7 +14,7 @@ const TICK: Duration = Duration::from_millis(50);
 
 /// Tells the runs under way to give up.
 #[derive(Default)]
-pub(super) struct Stop(AtomicBool);
+pub(crate) struct Stop(AtomicBool);
 
 impl Stop {
     pub(super) fn flow(&self) -> ControlFlow<()> {
@@ -28,7 +28,7 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// Does `job` for each run. Runs start in order, so few finish early and few networks are in use at once.
-pub(super) fn spread(
+pub(crate) fn spread(
     runs: impl Iterator<Item = u64> + Send,
     threads: Option<usize>,
     mut progress: impl FnMut(u64) -> ControlFlow<()>,

@@ -12,5 +12,6 @@ mod run;
 mod sandbox;
 mod scenarios;
 mod scripts;
+mod sweeps;
 mod traces;
 mod vigil;

@@ -1,0 +1,257 @@
+//! Drawing a figure. The only module that knows the plotting library.
+//!
+//! The library draws axes and text and writes the formats. The series are put on its scene here,
+//! because its legends show a marker or a dash but not both, and its general renderer links in
+//! every kind of chart.
+
+use std::f64::consts::TAU;
+use std::io::{self, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use kuva::backend::pdf::PdfBackend;
+use kuva::backend::raster::RasterBackend;
+use kuva::backend::svg::SvgBackend;
+use kuva::plot::LinePlot;
+use kuva::render::layout::{ComputedLayout, Layout, TickFormat};
+use kuva::render::render::{PathData, Primitive, Scene, TextAnchor, render_line};
+
+use super::{FORMATS, Figure, Series};
+use crate::{Error, OutputFile};
+
+/// At a column's width of 8.8 cm, this makes text of 8 points and a PNG of over 400 dots an inch.
+const WIDTH: f64 = 500.0;
+const TEXT: u32 = 15;
+const PNG_SCALE: f32 = 3.0;
+
+const PLOT_HEIGHT: f64 = 260.0;
+const LEFT: f64 = 84.0;
+const RIGHT: f64 = 20.0;
+const LINE_HEIGHT: f64 = 21.0;
+const LETTER_WIDTH: f64 = 8.6;
+const SWATCH: f64 = 40.0;
+const LONGEST_LABEL: usize = 44;
+
+/// Okabe and Ito's colours, which the colour-blind tell apart.
+const COLOURS: [&str; 7] = ["#000000", "#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
+const DASHES: [Option<&str>; 4] = [Some("2 4"), Some("7 5"), Some("10 4 2 4"), None];
+/// Polygons, as their corners, their turn and their radius. Each comes hollow and filled.
+const MARKERS: [(u32, f64, f64); 5] =
+    [(24, 0.0, 4.0), (4, 0.125, 4.9), (3, 0.0, 5.4), (4, 0.0, 5.2), (3, 0.5, 5.4)];
+
+type Point = (f64, f64);
+
+pub(super) fn write(figure: &Figure, folder: &Path) -> Result<(), Error> {
+    let scene = scene(figure);
+    FORMATS.iter().try_for_each(|&format| {
+        OutputFile::write_with(&folder.join(format!("{}.{format}", figure.name)), |file| {
+            let bytes = match format {
+                "svg" => Ok(SvgBackend::default().render_scene(&scene).into_bytes()),
+                "pdf" => PdfBackend::default().render_scene(&scene),
+                _ => RasterBackend::new()
+                    .with_scale(PNG_SCALE)
+                    .render_scene(&with_dashes_scaled(self::scene(figure))),
+            };
+            file.write_all(&bytes.map_err(io::Error::other)?)
+        })
+    })
+}
+
+/// The library's raster backend scales all but dashes.
+fn with_dashes_scaled(mut scene: Scene) -> Scene {
+    for element in &mut scene.elements {
+        if let Primitive::Line { stroke_dasharray: Some(dashes), .. } = element {
+            let lengths = dashes.split(' ').flat_map(str::parse::<f32>);
+            *dashes = lengths.map(|length| (length * PNG_SCALE).to_string()).collect::<Vec<_>>().join(" ");
+        }
+    }
+    scene
+}
+
+/// A label that fits: the end of a long name says most.
+fn fitted(label: &str, letters: usize) -> String {
+    // Between two dollar signs the library would read a formula.
+    let label: Vec<char> = label.replace(char::is_control, " ").replace('$', "\u{ff04}").chars().collect();
+    match label.len().checked_sub(letters) {
+        Some(extra @ 1..) => ['…'].iter().chain(&label[extra + 1..]).collect(),
+        _ => label.iter().collect(),
+    }
+}
+
+fn tick(value: f64) -> String {
+    match value.abs() {
+        1e9.. => format!("{}G", (value / 1e9) as f32),
+        1e6.. => format!("{}M", (value / 1e6) as f32),
+        1e4.. => format!("{}k", (value / 1e3) as f32),
+        ..1e-12 => "0".to_owned(),
+        ..1e-3 => format!("{:e}", value as f32),
+        _ => (value as f32).to_string(),
+    }
+}
+
+fn span(values: impl Iterator<Item = f64>) -> Point {
+    values.fold((f64::MAX, f64::MIN), |(least, most), value| (least.min(value), most.max(value)))
+}
+
+/// The scales. Values that span a factor of 50 get a logarithmic one.
+fn axes(figure: &Figure, scale: f64) -> Layout {
+    let points = || figure.series.iter().flat_map(|series| &series.points);
+    let estimates = || points().filter_map(|(_, estimate)| *estimate);
+    let (left, right) = span(points().map(|(x, _)| *x));
+    let (least, most) = span(estimates().map(|it| it.value * scale));
+    let (low, high) =
+        span(estimates().flat_map(|it| it.interval.unwrap_or([it.value; 2])).map(|it| it * scale));
+    let log_x = figure.categories.is_empty() && left > 0.0 && right >= 50.0 * left;
+    // Curves that rise together along a linear x read best on a linear y.
+    let peak = |series: &Series| span(series.points.iter().filter_map(|(_, it)| Some(it.as_ref()?.value))).1;
+    let smallest =
+        if log_x || !figure.categories.is_empty() { least } else { span(figure.series.iter().map(peak)).0 };
+    let log_y = !figure.is_share && least > 0.0 && most >= 50.0 * smallest;
+    let margin = (right - left) * 0.04;
+    let x = match figure.categories.len() {
+        0 if log_x => (left / 1.2, right * 1.2),
+        0 => (left - margin, right + margin),
+        count => (0.5, count as f64 + 0.5),
+    };
+    let (floor, top) =
+        if figure.is_share { (low.min(0.0), 100.0) } else { (0.0, if high > 0.0 { high } else { 1.0 }) };
+    let y = if log_y {
+        (least / 1.5, high * 1.5)
+    } else {
+        (floor - (top - floor) * 0.03, top + (top - floor) * 0.04)
+    };
+    let mut layout = Layout::new(x, y)
+        .with_x_axis_min(x.0)
+        .with_x_axis_max(x.1)
+        .with_y_axis_min(y.0)
+        .with_y_axis_max(y.1)
+        .with_tick_format(TickFormat::Custom(Arc::new(tick)));
+    (layout.log_x, layout.log_y) = (log_x, log_y);
+    layout
+}
+
+fn scene(figure: &Figure) -> Scene {
+    let named: Vec<&Series> = figure.series.iter().filter(|series| !series.label.is_empty()).collect();
+    let longest =
+        named.iter().map(|series| series.label.chars().count().min(LONGEST_LABEL)).max().unwrap_or(0);
+    let entry_width = SWATCH + 14.0 + longest as f64 * LETTER_WIDTH;
+    let most_across = (((WIDTH - 16.0) / entry_width) as usize).max(1);
+    let legend_rows = named.len().div_ceil(most_across);
+    let across = named.len().div_ceil(legend_rows.max(1));
+    let caption_rows = usize::from(!figure.caption.is_empty());
+    let top = 14.0 + (caption_rows + legend_rows) as f64 * LINE_HEIGHT;
+
+    let categories: Vec<String> = figure.categories.iter().map(|name| fitted(name, 18)).collect();
+    let widest = categories.iter().map(|name| name.chars().count()).max().unwrap_or(0) as f64 * LETTER_WIDTH;
+    let is_crowded = widest * categories.len() as f64 > WIDTH - LEFT - RIGHT;
+    let bottom = if is_crowded { 56.0 + widest * 0.7 } else { 56.0 };
+    let scale = if figure.is_share { 100.0 } else { 1.0 };
+    let mut layout = axes(figure, scale)
+        .with_width(WIDTH)
+        .with_height(top + PLOT_HEIGHT + bottom)
+        .with_force_margins(LEFT, RIGHT)
+        .with_force_margins_y(top, bottom)
+        .with_x_label(&figure.x_label)
+        .with_y_label(&figure.y_label)
+        .with_label_size(TEXT)
+        .with_tick_size(TEXT - 1);
+    if !categories.is_empty() {
+        layout = layout.with_x_categories(categories);
+    }
+    if is_crowded {
+        layout = layout.with_x_tick_rotate(-45.0);
+    }
+    layout.theme.grid_color = "#e4e4e4".to_owned();
+    let map = ComputedLayout::from_layout(&layout);
+    let mut scene = render_line(&LinePlot::new(), layout);
+
+    for (nth, series) in figure.series.iter().enumerate() {
+        // Series stand side by side in a category, and are not joined across categories.
+        let room = match figure.categories.len() {
+            // Shares often coincide, and their intervals are long.
+            0 if figure.is_share && figure.series.len() > 2 => 12.0,
+            0 => 0.0,
+            count => (WIDTH - LEFT - RIGHT) / count as f64 * 0.6,
+        };
+        let shift = ((nth as f64 + 0.5) / figure.series.len() as f64 - 0.5) * room;
+        let place =
+            |x: f64, y: f64| (map.map_x(x) + shift, map.map_y(y * scale).clamp(top, top + PLOT_HEIGHT));
+        Pen { scene: &mut scene, style: series.style }.series(series, figure.categories.is_empty(), place);
+    }
+    if caption_rows > 0 {
+        text(&mut scene, (WIDTH / 2.0, 19.0), fitted(&figure.caption, 58), TextAnchor::Middle);
+    }
+    for (nth, series) in named.iter().enumerate() {
+        let start = (WIDTH - across as f64 * entry_width).clamp(0.0, LEFT);
+        let x = start + (nth % across) as f64 * entry_width;
+        let y = 15.0 + (caption_rows + nth / across) as f64 * LINE_HEIGHT;
+        let mut pen = Pen { scene: &mut scene, style: series.style };
+        if figure.categories.is_empty() {
+            pen.line((x, y), (x + SWATCH - 4.0, y), true);
+        }
+        pen.marker((x + SWATCH / 2.0 - 2.0, y));
+        text(&mut scene, (x + SWATCH, y + 5.0), fitted(&series.label, LONGEST_LABEL), TextAnchor::Start);
+    }
+    scene
+}
+
+fn text(scene: &mut Scene, (x, y): Point, content: String, anchor: TextAnchor) {
+    scene.add(Primitive::Text {
+        x,
+        y,
+        content,
+        size: TEXT - 1,
+        anchor,
+        rotate: None,
+        bold: false,
+        color: None,
+    });
+}
+
+struct Pen<'a> {
+    scene: &'a mut Scene,
+    style: usize,
+}
+
+impl Pen<'_> {
+    fn colour(&self) -> &'static str {
+        COLOURS[self.style % COLOURS.len()]
+    }
+
+    fn series(&mut self, series: &Series, is_joined: bool, place: impl Fn(f64, f64) -> Point) {
+        for pair in series.points.windows(2).filter(|_| is_joined) {
+            if let [(from, Some(a)), (to, Some(b))] = *pair {
+                self.line(place(from, a.value), place(to, b.value), true);
+            }
+        }
+        for (x, estimate) in series.points.iter().filter_map(|&(x, estimate)| Some((x, estimate?))) {
+            if let Some([low, high]) = estimate.interval.map(|ends| ends.map(|end| place(x, end))) {
+                self.line(low, high, false);
+                [low, high].into_iter().for_each(|(x, y)| self.line((x - 3.0, y), (x + 3.0, y), false));
+            }
+            self.marker(place(x, estimate.value));
+        }
+    }
+
+    fn line(&mut self, (x1, y1): Point, (x2, y2): Point, is_curve: bool) {
+        let stroke_dasharray = DASHES[self.style % DASHES.len()].filter(|_| is_curve).map(str::to_owned);
+        let (stroke, stroke_width) = (self.colour().into(), if is_curve { 1.7 } else { 0.9 });
+        self.scene.add(Primitive::Line { x1, y1, x2, y2, stroke, stroke_width, stroke_dasharray });
+    }
+
+    fn marker(&mut self, (x, y): Point) {
+        let (corners, turn, radius) = MARKERS[self.style % MARKERS.len()];
+        let corner = |nth: u32| {
+            let (sin, cos) = libm::sincos(TAU * (f64::from(nth) / f64::from(corners) + turn));
+            format!("{:.2} {:.2}", x + radius * sin, y - radius * cos)
+        };
+        self.scene.add(Primitive::Path(Box::new(PathData {
+            d: format!("M {} Z", (0..corners).map(corner).collect::<Vec<_>>().join(" L ")),
+            fill: Some(if self.style % 2 == 1 { self.colour() } else { "#ffffff" }.into()),
+            stroke: self.colour().into(),
+            stroke_width: 1.3,
+            opacity: None,
+            stroke_dasharray: None,
+        })));
+    }
+}

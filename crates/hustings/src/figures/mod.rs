@@ -1,0 +1,56 @@
+//! Figures: what they show, apart from how they are drawn.
+
+#[cfg(feature = "figures")]
+mod draw;
+mod of_sweep;
+
+use std::path::Path;
+
+pub(crate) use self::of_sweep::{file_names, of_sweep};
+use crate::Error;
+use crate::sweep::Estimate;
+
+pub(crate) const FORMATS: [&str; 3] = ["svg", "pdf", "png"];
+
+/// Estimates against one variable.
+#[derive(Default)]
+#[cfg_attr(not(feature = "figures"), expect(dead_code, reason = "only drawing reads it"))]
+pub(crate) struct Figure {
+    /// Its files' name, without the ending.
+    pub(crate) name: String,
+    /// What is held fixed, where a sweep has several figures of one result.
+    pub(crate) caption: String,
+    pub(crate) x_label: String,
+    pub(crate) y_label: String,
+    /// The names at x = 1, 2 and so on, if x is not a number.
+    pub(crate) categories: Vec<String>,
+    /// Whether y is a share, to be shown in percent.
+    pub(crate) is_share: bool,
+    pub(crate) series: Vec<Series>,
+}
+
+#[cfg_attr(not(feature = "figures"), expect(dead_code, reason = "only drawing reads it"))]
+pub(crate) struct Series {
+    pub(crate) label: String,
+    /// Which colour, marker and dash it has.
+    pub(crate) style: usize,
+    /// In order of x. The line has a gap where there is no estimate.
+    pub(crate) points: Vec<(f64, Option<Estimate>)>,
+}
+
+/// Writes each figure in each format, or returns why this build cannot.
+#[cfg(feature = "figures")]
+pub(crate) fn write(
+    figures: &[Figure],
+    folder: &Path,
+    threads: Option<usize>,
+) -> Result<Option<String>, Error> {
+    let go_on = |_| std::ops::ControlFlow::Continue(());
+    let draw = |nth, _: &_| draw::write(&figures[nth as usize], folder);
+    crate::sweep::workers::spread(0..figures.len() as u64, threads, go_on, draw).map(|()| None)
+}
+
+#[cfg(not(feature = "figures"))]
+pub(crate) fn write(_: &[Figure], _: &Path, _: Option<usize>) -> Result<Option<String>, Error> {
+    Ok(Some("no figures, as this Hustings was built without its `figures` feature".to_owned()))
+}
