@@ -17,7 +17,7 @@ const RESULTS: [(&str, &str); 6] = [
     ("transmissions_to_agree", "Transmissions to agree (frames)"),
     ("agreed_s", "Time to agree (s)"),
     ("energy_j", "Energy of all nodes (J)"),
-    ("messages_saving", "Saving in frames (%)"),
+    ("messages_saving", "Saving in sent + received (%)"),
 ];
 
 const UNITS: [(&str, &str); 5] = [("_s", "s"), ("_m", "m"), ("_db", "dB"), ("_j", "J"), ("_ma", "mA")];
@@ -128,10 +128,10 @@ impl<'a> Layout<'a> {
                 .contenders()
                 .map_or(crate::Algorithm::default().to_string(), |axis| sheet::text(&axis.cells[0]))
         };
-        let against = result.ends_with("_saving").then(|| {
-            format!("frames sent and received, against {}", sheet::text(summary.cell(0, "baseline")))
-        });
-        let caption = [describe(&self.panels, base)].into_iter().chain(against).filter(|it| !it.is_empty());
+        let against = result
+            .ends_with("_saving")
+            .then(|| format!("Against {}", sheet::text(summary.cell(0, "baseline"))));
+        let caption = against.into_iter().chain([describe(&self.panels, base)]).filter(|it| !it.is_empty());
         Figure {
             caption: caption.collect::<Vec<_>>().join(", "),
             x_label: if unit.is_empty() { name } else { format!("{name} ({unit})") },

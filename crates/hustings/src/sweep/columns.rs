@@ -42,6 +42,8 @@ impl Columns {
             let part = |(part, _)| (format!("{stem}_{part}{unit}"), Source::Report(key.clone(), Some(part)));
             results.extend(parts.into_iter().map(part));
         }
+        // Sentences are wide, and would push the numbers out of sight.
+        results.sort_by_key(|(name, _)| name == "findings");
         let mut columns = Vec::new();
         for (place, axis) in axes.all.iter().enumerate() {
             let same = results.iter().position(|(name, _)| *name == axis.name).map(|it| results.remove(it));

@@ -1,7 +1,9 @@
 //! The files that a sweep reads, and carrying them to another machine.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::time::SystemTime;
 
 use hustings_cupcarbon::project::Project;
 use serde::{Deserialize, Serialize};
@@ -59,6 +61,28 @@ impl Input {
             files.extend(found.file_type().is_file().then(|| relative(found.path())));
         }
         Ok(Self { base, entry, files })
+    }
+}
+
+/// When each input file was last written. Some are read for every run, and an edit must not mix two experiments.
+#[derive(Default)]
+pub(super) struct Stamps(BTreeMap<PathBuf, SystemTime>);
+
+fn stamp(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).ok().filter(fs::Metadata::is_file)?.modified().ok()
+}
+
+impl Stamps {
+    pub(super) fn of(paths: impl Iterator<Item = PathBuf>) -> Self {
+        Self(paths.filter_map(|path| stamp(&path).map(|time| (path, time))).collect())
+    }
+
+    pub(super) fn check(&self, path: &Path) -> Result<(), Error> {
+        if self.0.get(path).is_some_and(|&time| stamp(path) != Some(time)) {
+            let cause = "it changed while the sweep ran; restore it to resume, or choose another --out";
+            return Err(Error::Input(format!("{}: {cause}", path.display())));
+        }
+        Ok(())
     }
 }
 

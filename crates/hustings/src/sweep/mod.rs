@@ -19,6 +19,7 @@ use hustings_network::Network;
 use self::columns::Columns;
 pub use self::folder::Folder;
 pub use self::inputs::Parcel;
+use self::inputs::Stamps;
 use self::sites::Sites;
 pub(crate) use self::statistics::Estimate;
 use self::workers::{Stop, lock};
@@ -84,6 +85,7 @@ pub struct Sweep {
     /// Which of the contenders savings are measured against, if there are two or more.
     pub(crate) baseline: Option<usize>,
     sites: Sites,
+    stamps: Stamps,
     warnings: Vec<String>,
     /// Where a parcel's files were unpacked.
     scratch: Option<tempfile::TempDir>,
@@ -128,7 +130,8 @@ impl Sweep {
         };
         let baseline = axes.contenders().filter(|axis| axis.cells.len() > 1).map(|_| baseline);
         let (columns, sites) = (Columns::new(&axes)?, Sites::new(network));
-        Ok(Self { grid, axes, seeds, columns, baseline, sites, warnings: Vec::new(), scratch: None })
+        let stamps = Stamps::of(axes.paths());
+        Ok(Self { grid, axes, seeds, columns, baseline, sites, stamps, warnings: Vec::new(), scratch: None })
     }
 
     fn checked(mut self) -> Result<Self, Error> {
@@ -210,7 +213,11 @@ impl Sweep {
 
     fn row(&self, run: u64, stop: &Stop) -> Result<Row, Error> {
         let election = self.election(run)?;
-        let outcome = election.run(election.simulation().on_progress(&mut |_, _| stop.flow()))?;
+        election.options.inputs().try_for_each(|path| self.stamps.check(path))?;
+        let outcome = election.run(election.simulation().on_progress(&mut |_, _| stop.flow()));
+        let outcome = outcome.map_err(|error| {
+            Error::Input(format!("run {run} ({}, seed {}): {error}", election.name(), election.plan.seed))
+        })?;
         Ok(self.columns.row(run, &self.axes, self.combination(run), &election.report(&outcome)))
     }
 }

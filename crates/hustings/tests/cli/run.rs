@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{HUSTINGS, Run, Sandbox, assert_has, number};
+use crate::sandbox::{Sandbox, assert_has, number};
 
 /// At latitude 36, this many degrees east are 80 m.
 const STEP: f64 = 0.000_888;
@@ -31,10 +31,6 @@ fn row(scripts: &[&str]) -> Sandbox {
 }
 
 impl Sandbox {
-    fn hustings(&self, arguments: &str) -> Run {
-        Run::of(self.command(HUSTINGS).args(arguments.split(' ')))
-    }
-
     #[track_caller]
     fn run_json(&self, options: &str) -> Value {
         let run = self.hustings(format!("run p --json {options}").trim());

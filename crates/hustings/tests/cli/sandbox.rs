@@ -64,8 +64,12 @@ impl Sandbox {
     }
 
     /// `arguments` are split as a shell would.
+    pub(crate) fn hustings(&self, arguments: &str) -> Run {
+        Run::of(self.command(HUSTINGS).args(shlex::split(arguments).unwrap()))
+    }
+
     pub(crate) fn elect(&self, arguments: &str) -> Run {
-        Run::of(self.command(HUSTINGS).arg("elect").args(shlex::split(arguments).unwrap()))
+        self.hustings(&format!("elect {arguments}"))
     }
 
     /// The result of a run, whose exit status must match its verdict.

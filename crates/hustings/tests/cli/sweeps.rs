@@ -9,15 +9,11 @@ use std::time::Duration;
 use hustings::{Grid, Parcel, Sweep};
 use serde_json::Value;
 
-use crate::sandbox::{HUSTINGS, ROW, Run, Sandbox, number, quoted};
+use crate::sandbox::{HUSTINGS, ROW, Sandbox, number, quoted};
 
 const SMALL: &str = "--nodes 10,40 --algorithm minfind,dotro --loss 0,30%";
 
 impl Sandbox {
-    fn hustings(&self, arguments: &str) -> Run {
-        Run::of(self.command(HUSTINGS).args(shlex::split(arguments).unwrap()))
-    }
-
     /// The runs of a sweep that must succeed.
     #[track_caller]
     fn sweep(&self, out: &str, arguments: &str) -> String {
@@ -205,6 +201,17 @@ fn a_parcel_gives_the_same_rows_without_the_files() {
     drop(sandbox);
     let far = serde_json::from_str::<Parcel>(&sent).unwrap().open().unwrap();
     assert_eq!(far.run(1..7, Some(1), go_on).unwrap(), rows[1..7]);
+}
+
+#[test]
+fn an_input_that_is_edited_meanwhile_stops_the_sweep() {
+    let (sandbox, mut grid) = (Sandbox::new(), Grid::default());
+    grid.set("network", [sandbox.path("row.csv").display().to_string()]).unwrap();
+    let sweep = Sweep::new(grid).unwrap();
+    let file = fs::File::options().write(true).open(sandbox.path("row.csv")).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    let error = sweep.run(0..1, None, |_| ControlFlow::Continue(())).unwrap_err();
+    assert!(error.to_string().contains("changed while the sweep ran"));
 }
 
 #[test]
