@@ -76,10 +76,14 @@ def built(name: str) -> Path:
     return program
 
 
+def target_folder() -> Path:
+    return REPOSITORY / os.environ.get("CARGO_TARGET_DIR", "target")
+
+
 @cache
 def built_hustings() -> Path:
     subprocess.run(["cargo", "build", "--release"], check=True, cwd=REPOSITORY)
-    return REPOSITORY / os.environ.get("CARGO_TARGET_DIR", "target") / "release" / "hustings"
+    return target_folder() / "release" / "hustings"
 
 
 def peer(name: str, positions: Path, arguments: str) -> Command:

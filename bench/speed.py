@@ -12,6 +12,7 @@ cases:
   csma      MinFind on 802.15.4, against ns-3's lr-wpan and the bare loop
   script    MinFind in SenScript, on the ideal radio and CupCarbon's, against ns-3's scheduler
   day       24 hours of Vigil, against our own MinFind
+  python    an election from Python, against the same in Rust; wall time, within each process
 
 A rate is receptions per CPU second (user + system) of the whole process, from reading the CSV file
 on. The sides of a comparison take turns, and the median of each is shown.
@@ -23,6 +24,7 @@ from pathlib import Path
 
 import cli
 from cli import Options
+from from_python import python
 from measure import Cost, Failure, TooSlow, run, side_by_side
 from positions import field
 from programs import MINFIND_CSMA, elect, fingerprint, peer
@@ -155,7 +157,7 @@ def script(options: Options) -> Iterator[Table]:
         yield rate_table(f"MinFind in SenScript, {radio} radio", [row])
 
 
-CASES = {"ideal": ideal, "million": million, "csma": csma, "script": script, "day": day}
+CASES = {"ideal": ideal, "million": million, "csma": csma, "script": script, "day": day, "python": python}
 
 if __name__ == "__main__":
     sys.exit(cli.main(cli.parser_for(__doc__, CASES), CASES))

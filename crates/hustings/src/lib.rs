@@ -16,6 +16,7 @@
 mod election;
 mod error;
 mod figures;
+mod memory;
 mod options;
 mod output;
 mod report;
@@ -27,12 +28,14 @@ mod sweep;
 
 pub use election::{Algorithm, Election};
 pub use error::Error;
+pub use memory::{HeldColumn, HeldNetwork, Memory};
 pub use options::{Grid, Kind, OPTIONS, Options, Spec};
 pub use output::OutputFile;
 pub use report::{Report, Struck};
 pub use reproduce::Reproduction;
 pub use run::Run;
 pub use storm::Storm;
+pub use sweep::sheet::text as cell_text;
 pub use sweep::{Folder, Parcel, Row, Sweep, Table};
 pub use {
     hustings_core as core, hustings_cupcarbon as cupcarbon, hustings_network as network,

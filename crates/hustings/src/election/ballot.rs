@@ -17,7 +17,7 @@ pub(super) fn key(network: &Network, options: &Options) -> String {
 
 pub(super) fn batteries(network: &Network, by: &str, options: &Options) -> Result<Option<Vec<f64>>, Error> {
     let implied = Batteries::Between(Node::BATTERY / 2.0, Node::BATTERY);
-    let implied = (by == "battery" && !network.has_column(by)).then_some(&implied);
+    let implied = (by == "battery" && !options.has_column(network, by)).then_some(&implied);
     Ok(match options.values.battery.as_ref().or(implied) {
         None => None,
         Some(&Batteries::Between(low, high)) => {
@@ -25,7 +25,7 @@ pub(super) fn batteries(network: &Network, by: &str, options: &Options) -> Resul
             Some((0..network.len()).map(|_| low + (high - low) * random.random::<f64>()).collect())
         }
         Some(Batteries::Column(name)) => {
-            let sizes = network.column(name).map_err(|cause| options.blame("battery", 0, cause))?;
+            let sizes = options.column(network, name).map_err(|cause| options.blame("battery", 0, cause))?;
             if let Some(node) = sizes.iter().position(|&joules| joules < 0.0) {
                 let cause = format!(
                     "node `{}` has {} joules; a battery holds 0 or more",
@@ -59,8 +59,8 @@ pub(super) fn ballot(
             Ballot::least((0..network.len()).map(|_| random.random()).collect())
         }
         ("battery", Some(joules)) => Ballot { follows_battery: true, ..Ballot::least(joules.to_vec()) },
-        (column, _) => Ballot::least(network.column(column).map_err(|cause| {
-            let keys = if network.has_column(column) {
+        (column, _) => Ballot::least(options.column(network, column).map_err(|cause| {
+            let keys = if options.has_column(network, column) {
                 ""
             } else {
                 " (x, y, id, random and battery need no column)"

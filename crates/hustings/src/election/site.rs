@@ -33,12 +33,12 @@ pub(crate) fn network(options: &Options) -> Result<Network, Error> {
                 lat: given.lat_column.clone(),
                 ..if given.links.is_some() { ReadOptions::default() } else { links.clone() }
             };
-            Network::read(path, &columns)?
+            options.read_network(path, &columns)?
         }
     };
     match &given.links {
-        Some(path) if given.network.is_none() => Ok(Network::read(path, &links)?),
-        Some(path) => Ok(network.with_links_of(&Network::read(path, &links)?)?),
+        Some(path) if given.network.is_none() => Ok(options.read_network(path, &links)?),
+        Some(path) => Ok(network.with_links_of(&options.read_network(path, &links)?)?),
         None => Ok(network),
     }
 }

@@ -10,7 +10,7 @@ use toml::de::DeValue;
 use super::grid::{Grid, List};
 use super::scenario::{Scenario, Value, items};
 use super::{Event, Given, Kind, OPTIONS, Options, Spec, values};
-use crate::Error;
+use crate::{Error, Memory};
 
 const MAX_COMBINATIONS: usize = 1_000_000;
 
@@ -125,6 +125,7 @@ pub(crate) struct Axes {
     pub(crate) seeds: Vec<u64>,
     /// One for each combination of the timeline's own lists, which are the last axes.
     timelines: Vec<Vec<Event>>,
+    memory: Memory,
 }
 
 impl Axes {
@@ -177,7 +178,7 @@ impl Axes {
             Some(scenario) => timelines(scenario, &all[first_of_timeline..])?,
             None => vec![Vec::new()],
         };
-        Ok(Self { all, combinations, seeds, timelines })
+        Ok(Self { all, combinations, seeds, timelines, memory: grid.memory.clone() })
     }
 
     /// The algorithms and scripts, if any is named.
@@ -187,7 +188,7 @@ impl Axes {
 
     pub(crate) fn options(&self, combination: usize, seed: u64) -> Result<Options, Error> {
         let events = self.timelines[combination % self.timelines.len()].clone();
-        let mut options = Options { events, ..Options::default() };
+        let mut options = Options { events, memory: self.memory.clone(), ..Options::default() };
         for axis in self.all.iter().filter(|axis| !axis.givens.is_empty()) {
             options.add(axis.givens[axis.choice(combination)].clone())?;
         }
@@ -198,13 +199,17 @@ impl Axes {
     /// The paths among the values, which may be changed without changing a row.
     pub(crate) fn paths_mut(&mut self) -> impl Iterator<Item = &mut String> {
         let givens = self.all.iter_mut().flat_map(|axis| &mut axis.givens);
-        givens.filter(|given| given.spec.kind == Kind::Path).map(|given| &mut given.text)
+        givens.filter(|given| is_on_disk(given, &self.memory)).map(|given| &mut given.text)
     }
 
     pub(crate) fn paths(&self) -> impl Iterator<Item = PathBuf> {
         let givens = self.all.iter().flat_map(|axis| &axis.givens);
-        givens.filter(|given| given.spec.kind == Kind::Path).map(|given| PathBuf::from(&given.text))
+        givens.filter(|given| is_on_disk(given, &self.memory)).map(|given| PathBuf::from(&given.text))
     }
+}
+
+fn is_on_disk(given: &Given, memory: &Memory) -> bool {
+    given.spec.kind == Kind::Path && !memory.holds(&given.text)
 }
 
 fn givens(List { name, texts, place }: &List) -> Result<Vec<Given>, Error> {

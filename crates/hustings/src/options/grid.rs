@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::scenario::{self, FORMAT_VERSION, Scenario, items};
 use super::{Kind, Spec, values};
-use crate::Error;
+use crate::{Error, Memory};
 
 /// The options of a [`Sweep`](crate::Sweep): each has a list of values, and every combination is run.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -15,6 +15,9 @@ pub struct Grid {
     pub seeds: Option<u64>,
     /// The algorithm or script that savings are measured against. The first listed by default.
     pub baseline: Option<String>,
+    /// Inputs that are not in files. They are not serialised.
+    #[serde(skip)]
+    pub memory: Memory,
     pub(super) lists: Vec<List>,
     /// The scenario's path and text, for its timeline.
     pub(super) scenario: Option<(PathBuf, String)>,

@@ -18,6 +18,7 @@ pub(crate) use self::table::Values;
 pub(crate) use self::values::Batteries;
 use crate::Error;
 use crate::error::suggestion;
+use crate::memory::Memory;
 
 /// The definition of one option.
 #[derive(Debug)]
@@ -97,6 +98,8 @@ impl Given {
 pub struct Options {
     pub(crate) values: Values,
     pub(crate) events: Vec<Event>,
+    /// Inputs that are not in files.
+    pub memory: Memory,
     given: Vec<Given>,
     scenario: Option<PathBuf>,
 }

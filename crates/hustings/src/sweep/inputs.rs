@@ -20,7 +20,8 @@ const PROJECT_FOLDERS: [&str; 4] = ["config", "scripts", "gps", "natevents"];
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Parcel {
     version: String,
-    grid: Grid,
+    /// Its `memory` is not serialised, and must be put back.
+    pub grid: Grid,
     /// Where each of the grid's paths leads, among the files.
     paths: Vec<PathBuf>,
     /// Each file's relative name and content. They may be taken out to travel as bytes, and put back.

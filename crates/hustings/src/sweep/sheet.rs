@@ -10,7 +10,7 @@ use super::Table;
 use crate::{Error, OutputFile};
 
 /// A cell without CSV's quotes. The items of a list are separated by spaces, and quoted as in JSON if they hold any.
-pub(crate) fn text(cell: &Cell) -> String {
+pub fn text(cell: &Cell) -> String {
     let item = |item: &Cell| match item.as_str() {
         Some(word) if !word.contains(|it: char| it.is_whitespace() || it == '"') => word.to_owned(),
         _ => item.to_string(),

@@ -1,0 +1,110 @@
+//! Inputs that a program holds in memory, in place of files.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use hustings_network::{Network, ReadOptions};
+
+use crate::{Error, Options};
+
+/// A network in memory. Its parts are read as files with the same content would be.
+#[derive(Debug, Default)]
+pub struct HeldNetwork {
+    /// Positions, or links.
+    pub content: Vec<u8>,
+    /// Links to join to the positions.
+    pub links: Option<Vec<u8>>,
+    /// Further columns.
+    pub columns: Vec<HeldColumn>,
+}
+
+/// A number for each node, which `by` and `battery` can name as they would a column of a file.
+#[derive(Debug)]
+pub struct HeldColumn {
+    /// Its heading.
+    pub name: String,
+    /// Whose each value is. Without ids, the values are those of a generated network's nodes, in order.
+    pub ids: Option<Vec<String>>,
+    /// The values.
+    pub values: Vec<f64>,
+}
+
+/// Networks and columns that options can name as if they were in files.
+#[derive(Clone, Debug, Default)]
+pub struct Memory {
+    networks: BTreeMap<PathBuf, Arc<HeldNetwork>>,
+    columns: Vec<Arc<HeldColumn>>,
+}
+
+impl Memory {
+    /// Makes `network` or `links` mean this network when it is set to `name`.
+    pub fn hold_network(&mut self, name: &str, network: HeldNetwork) {
+        self.networks.insert(name.into(), Arc::new(network));
+    }
+
+    /// Adds a column to whichever network the options name.
+    pub fn hold_column(&mut self, column: HeldColumn) {
+        self.columns.push(Arc::new(column));
+    }
+
+    pub(crate) fn holds(&self, path: impl AsRef<Path>) -> bool {
+        self.networks.contains_key(path.as_ref())
+    }
+}
+
+impl Options {
+    pub(crate) fn read_network(&self, path: &Path, how: &ReadOptions) -> Result<Network, Error> {
+        let Some(held) = self.memory.networks.get(path) else { return Ok(Network::read(path, how)?) };
+        let name = path.to_string_lossy();
+        let network = Network::parse(&name, &held.content, how)?;
+        Ok(match &held.links {
+            Some(links) => network.with_links_of(&Network::parse(&name, links, &ReadOptions::default())?)?,
+            None => network,
+        })
+    }
+
+    pub(crate) fn has_column(&self, network: &Network, name: &str) -> bool {
+        self.held_column(name).is_some() || network.has_column(name)
+    }
+
+    /// Each node's number in a held column, or else in a column of the network's own.
+    pub(crate) fn column(&self, network: &Network, name: &str) -> Result<Vec<f64>, String> {
+        match self.held_column(name) {
+            Some(column) => column.by_node(network),
+            None => network.column(name).map_err(|error| error.to_string()),
+        }
+    }
+
+    fn held_column(&self, name: &str) -> Option<&HeldColumn> {
+        let held = self.values.network.as_ref().and_then(|path| self.memory.networks.get(path));
+        let shared = self.memory.columns.iter().map(Arc::as_ref);
+        held.into_iter().flat_map(|it| &it.columns).chain(shared).find(|column| column.name == name)
+    }
+}
+
+impl HeldColumn {
+    fn by_node(&self, network: &Network) -> Result<Vec<f64>, String> {
+        let (count, nodes) = (self.values.len(), network.len());
+        let values = match &self.ids {
+            Some(ids) => {
+                let mut values = vec![f64::NAN; nodes];
+                let known =
+                    ids.iter().zip(&self.values).filter_map(|(id, &it)| Some((network.find(id)?, it)));
+                known.for_each(|(node, value)| values[node] = value);
+                values
+            }
+            None if network.reading().format != "generated" => {
+                return Err("the order of these values is ambiguous; give each with its node's id".to_owned());
+            }
+            None if count != nodes => {
+                return Err(format!("there are {count} values for {nodes} nodes; give one for each"));
+            }
+            None => self.values.clone(),
+        };
+        match values.iter().position(|value| !value.is_finite()) {
+            Some(node) => Err(format!("node `{}` has no finite number; give it one", network.id(node))),
+            None => Ok(values),
+        }
+    }
+}

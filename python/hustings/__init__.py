@@ -1,0 +1,15 @@
+"""Leader election for wireless sensor networks.
+
+>>> import hustings
+>>> hustings.elect(nodes=250).correct
+True
+"""
+
+from ._job import HustingsWarning
+from ._native import VERSION
+from ._result import ProjectResult, Result
+from ._single import elect, run
+from ._sweep import sweep
+
+__all__ = ["HustingsWarning", "ProjectResult", "Result", "elect", "run", "sweep"]
+__version__ = VERSION

@@ -1,0 +1,421 @@
+# Written by write_stubs.py; do not edit.
+from collections.abc import Hashable, Iterable, Mapping
+from concurrent.futures import Executor
+from datetime import timedelta
+from os import PathLike
+from typing import Any, SupportsFloat, SupportsIndex, TypeAlias, TypeVar
+
+from . import _result
+from ._job import HustingsWarning as HustingsWarning
+from ._runs import Runs
+
+__version__: str
+
+_T = TypeVar("_T")
+_Many: TypeAlias = _T | Iterable[_T]
+_Path: TypeAlias = str | PathLike[str]
+_Network: TypeAlias = _Path | Iterable[Any]
+_Number: TypeAlias = SupportsFloat | str
+_Time: TypeAlias = _Number | timedelta
+_Strike: TypeAlias = str | tuple[Hashable, _Time]
+_PerNode: TypeAlias = Iterable[SupportsFloat] | Mapping[Any, SupportsFloat]
+
+__all__ = ["HustingsWarning", "ProjectResult", "Result", "elect", "run", "sweep"]
+
+class Result(_result.Result):
+    """The result of an election. Its attributes are the keys of the command's `--json`."""
+
+    algorithm: str
+    """The algorithm that ran."""
+    as_printed: bool
+    """Whether it ran without our repairs."""
+    radio: str
+    """The radio that it ran on."""
+    by: str
+    """What nodes were elected by."""
+    max: bool
+    """Whether the greatest value wins."""
+    seed: int
+    """The seed."""
+    nodes: int
+    """The nodes read."""
+    links: int
+    """The pairs that hear each other, at the start."""
+    one_way_links: int
+    """The pairs in which only one hears the other."""
+    alive: int
+    """The live nodes at the end."""
+    components: int
+    """Their components."""
+    leaders: list[str]
+    """The live nodes that claim to lead at the end."""
+    correct: bool
+    """The checker's verdict."""
+    findings: list[str]
+    """What it found wrong."""
+    transmissions: int
+    """Frames put on the air: retries too, acknowledgements not."""
+    receptions: int
+    """Frames handed to a node."""
+    acknowledgements: int
+    """Acknowledgements put on the air."""
+    payload_bytes: float | None
+    """The mean MAC payload of the transmissions; none on the ideal radio."""
+    drops: dict[str, int]
+    """Frames that did not arrive, by cause."""
+    agreed_s: float | None
+    """From the last fault, or the start, until the outcome became right and stayed so."""
+    transmissions_to_agree: int | None
+    """The transmissions in that time."""
+    receptions_to_agree: int | None
+    """The receptions in that time."""
+    energy_to_agree_j: float | None
+    """The energy that all nodes used in that time."""
+    lapses: int
+    """How often a right outcome became wrong with no fault to cause it."""
+    no_leader_s: float
+    """The time during which some component had no leader."""
+    several_leaders_s: float
+    """The time during which some component had two leaders or more."""
+    simulated_s: float
+    """The length of the run."""
+    energy_j: float
+    """The energy that all nodes used."""
+    energy_by_state_j: Any
+    """The same, by the state of the radio."""
+    first_death_s: float | None
+    """When a battery first ran out."""
+    roots: list[str]
+    """The reference nodes of BROGO, FLF and Flooding."""
+    marked: list[str] | None
+    """A building block's output: the nodes reached, the leaves, or the local minima."""
+    faults: list[Any]
+    """The faults that struck."""
+    input: Any
+    """How the network's file was understood."""
+    replay: str | None
+    """If the outcome is wrong, the command that repeats the run."""
+
+class ProjectResult(_result.ProjectResult):
+    """The result of a project's scripts. Its attributes are the keys of the command's `--json`."""
+
+    version: str
+    """The release of CupCarbon that saved the project."""
+    scripts: dict[str, str]
+    """The scripts in use, each with the dialect that it was read in."""
+    radio: str
+    """The radio that it ran on."""
+    seed: int
+    """The seed."""
+    end: Any
+    """Why the run ended."""
+    end_time: float | None
+    """The time of the last event, if the run ended idle."""
+    simulated_s: float
+    """The length of the run."""
+    totals: Any
+    """The frames of all nodes."""
+    energy_j: float
+    """The energy that all nodes used."""
+    first_death_s: float | None
+    """When a battery first ran out."""
+    marked: list[int]
+    """The nodes that are marked at the end."""
+    edges: list[list[int]]
+    """The edges that are highlighted at the end."""
+    console: list[list[Any]]
+    """The latest lines of `cprint`: the time, the node and the text."""
+    console_omitted: int
+    """How many came before those."""
+    nodes: list[Any]
+    """Every node, with or without a script."""
+
+def elect(
+    network: _Network | None = None,
+    *,
+    scenario: _Path | None = None,
+    per_node: bool = False,
+    nodes: _Number | None = None,
+    shape: str | None = None,
+    range: _Number | None = None,
+    true_metres: bool | None = None,
+    seed: _Number | None = None,
+    algorithm: str | None = None,
+    script: _Path | None = None,
+    as_printed: bool | None = None,
+    by: str | _PerNode | None = None,
+    max: bool | None = None,
+    until: _Time | None = None,
+    failover: _Time | None = None,
+    partition: _Time | None = None,
+    dead_band: _Number | None = None,
+    ineligible: _Many[Hashable] | None = None,
+    radio: str | None = None,
+    loss: _Number | None = None,
+    propagation: str | None = None,
+    exponent: _Number | None = None,
+    shadowing: _Number | None = None,
+    one_way: _Number | None = None,
+    links: _Network | None = None,
+    queue: _Number | None = None,
+    payload: _Number | None = None,
+    stagger: _Time | None = None,
+    kill: _Many[_Strike] | None = None,
+    revive: _Many[_Strike] | None = None,
+    energy: str | None = None,
+    battery: _Number | _PerNode | None = None,
+    volts: _Number | None = None,
+    send_ma: _Number | None = None,
+    receive_ma: _Number | None = None,
+    listen_ma: _Number | None = None,
+    sleep_ma: _Number | None = None,
+    jitter: _Time | None = None,
+    tmax: _Time | None = None,
+    wt: _Time | None = None,
+    wt1: _Time | None = None,
+    wt2: _Time | None = None,
+    root_wt: _Time | None = None,
+    root: _Many[Hashable] | None = None,
+    period: _Time | None = None,
+    span: _Time | None = None,
+    id_column: str | SupportsIndex | None = None,
+    x_column: str | SupportsIndex | None = None,
+    y_column: str | SupportsIndex | None = None,
+    z_column: str | SupportsIndex | None = None,
+    lon_column: str | SupportsIndex | None = None,
+    lat_column: str | SupportsIndex | None = None,
+    directed: bool | None = None,
+    channel: _Number | None = None,
+) -> Result:
+    """Runs one election, and has it checked.
+
+    >>> elect(nodes=250, loss=0.1, kill="leader@30s").correct
+    True
+
+    Args:
+        network: A path (positions, links, a scenario or a CupCarbon project), an n×2 or n×3 array of
+            metres, a pandas frame, or a NetworkX graph. Without it, a network is generated.
+        scenario: A TOML file of options and faults. Options given here override it.
+        per_node: Keep each node's result, as the frame `Result.per_node`.
+        nodes: Size of the generated network [default: 1000].
+        shape: Shape of the generated network: field, grid, line, ring or clusters [default: field].
+        range: Radio range [default: the file's, or 100].
+        true_metres: Link a CupCarbon project's nodes by true distance, not by CupCarbon's own rule.
+        seed: Settles the network and all else that is random [default: 1].
+        algorithm: vigil, minfind, dotro, brogo, ftsp or wbs; or a building block: flooding, flf or lmf
+            [default: vigil].
+        script: Run this SenScript file on every node, in place of an algorithm. Marked nodes count as
+            leaders.
+        as_printed: Run the papers' pseudo-code without our repairs.
+        by: What to elect by: x, y, id, random, battery, or a column of the file [default: x; without
+            positions, id].
+        max: Elect the greatest value, not the least.
+        until: When the run ends, such as 90s or 24h [default: once nothing is pending, or a time that
+            suits the network].
+        failover: Replace a dead leader within about this time [default: 10s; lpl: 320s].
+        partition: Give a part that is cut off its own leader within about this time [default: 6 times
+            the failover].
+        dead_band: Announce a score anew only once it has moved by more than this [default: 0; by
+            battery, 5% of the largest].
+        ineligible: A node that only relays. Repeatable.
+        radio: 802.15.4, ideal (1 ms a frame, no collisions), lpl (low-power listening) or, for a
+            script, cupcarbon [default: 802.15.4].
+        loss: Further loss per frame and receiver, such as 0.1 or 10% [default: 0].
+        propagation: disc or log-distance [default: disc].
+        exponent: Path-loss exponent; implies log-distance [default: 3].
+        shadowing: Standard deviation of the shadowing; implies log-distance [default: 4].
+        one_way: Share of links that work in one direction only [default: 0].
+        links: Take the links from this edge list or k7 trace, and only the positions from NETWORK.
+        queue: Frames that a node can hold for sending [default: 64; ideal radio: any number].
+        payload: Give every frame this MAC payload, whatever it carries.
+        stagger: Nodes power on at random within this time [default: 0].
+        kill: Cut the power of a node, or of `leader`, such as leader@30s. Repeatable.
+        revive: Start a dead node again, blank. Repeatable.
+        energy: cc2420, nrf52840 or cupcarbon (per byte) [default: cc2420].
+        battery: Joules in each battery: a number, LOW..HIGH to draw at random, or a column of the file
+            [default: never flat].
+        volts: Your own radio's supply voltage [default: 3].
+        send_ma: Its current while sending.
+        receive_ma: Its current while receiving.
+        listen_ma: Its current while listening [default: as while receiving].
+        sleep_ma: Its current while asleep.
+        jitter: A node's opening frame waits up to this long [default: 0].
+        tmax: MinFind stops this long after its start.
+        wt: The silence that ends MinFind (in place of tmax) or LMF, or makes a BROGO leaf report.
+        wt1: The silence that ends DoTRo's step 1.
+        wt2: The silence that ends DoTRo's step 2.
+        root_wt: The silence after which BROGO's root decides.
+        root: Reference node of BROGO, FLF and Flooding. Repeatable [default: the centre of each
+            component].
+        period: The time between a node's FTSP beacons [default: 10s; lpl: 320s].
+        span: How long the worst value waits in WBS [default: a flood's time to cross the network, for
+            each node].
+        id_column: The column of ids.
+        x_column: The column of x, in metres.
+        y_column: The column of y, in metres.
+        z_column: The column of z, in metres.
+        lon_column: The column of longitudes.
+        lat_column: The column of latitudes.
+        directed: Each row of an edge list is a link in one direction.
+        channel: Take the links of this channel, as from a k7 trace [default: the mean of all]."""
+
+def run(
+    project: _Path,
+    *,
+    until: _Time | None = None,
+    seed: _Number | None = None,
+    true_metres: bool | None = None,
+    radio: str | None = None,
+    loss: _Number | None = None,
+    kill: _Many[_Strike] | None = None,
+    revive: _Many[_Strike] | None = None,
+) -> ProjectResult:
+    """Runs a CupCarbon project's own scripts, by default on its own radio and for its own time.
+
+    Args:
+        project: A project's folder, or its `.cup` file.
+        until: When the run ends, such as 90s or 24h.
+        seed: Settles the network and all else that is random.
+        true_metres: Link a CupCarbon project's nodes by true distance, not by CupCarbon's own rule.
+        radio: 802.15.4, ideal (1 ms a frame, no collisions), lpl (low-power listening) or, for a
+            script, cupcarbon.
+        loss: Further loss per frame and receiver, such as 0.1 or 10%.
+        kill: Cut the power of a node, or of `leader`, such as leader@30s. Repeatable.
+        revive: Start a dead node again, blank. Repeatable."""
+
+def sweep(
+    network: _Network | None = None,
+    *,
+    scenario: _Path | None = None,
+    seeds: int | None = None,
+    baseline: _Path | None = None,
+    threads: int | None = None,
+    executor: Executor | None = None,
+    chunk_size: int | None = None,
+    nodes: _Many[_Number] | None = None,
+    shape: _Many[str] | None = None,
+    range: _Many[_Number] | None = None,
+    true_metres: _Many[bool] | None = None,
+    seed: _Many[_Number] | None = None,
+    algorithm: _Many[str] | None = None,
+    script: _Many[_Path] | None = None,
+    as_printed: _Many[bool] | None = None,
+    by: _Many[str] | _PerNode | None = None,
+    max: _Many[bool] | None = None,
+    until: _Many[_Time] | None = None,
+    failover: _Many[_Time] | None = None,
+    partition: _Many[_Time] | None = None,
+    dead_band: _Many[_Number] | None = None,
+    ineligible: _Many[_Many[Hashable]] | None = None,
+    radio: _Many[str] | None = None,
+    loss: _Many[_Number] | None = None,
+    propagation: _Many[str] | None = None,
+    exponent: _Many[_Number] | None = None,
+    shadowing: _Many[_Number] | None = None,
+    one_way: _Many[_Number] | None = None,
+    links: _Many[_Network] | None = None,
+    queue: _Many[_Number] | None = None,
+    payload: _Many[_Number] | None = None,
+    stagger: _Many[_Time] | None = None,
+    kill: _Many[_Many[_Strike]] | None = None,
+    revive: _Many[_Many[_Strike]] | None = None,
+    energy: _Many[str] | None = None,
+    battery: _Many[_Number] | _PerNode | None = None,
+    volts: _Many[_Number] | None = None,
+    send_ma: _Many[_Number] | None = None,
+    receive_ma: _Many[_Number] | None = None,
+    listen_ma: _Many[_Number] | None = None,
+    sleep_ma: _Many[_Number] | None = None,
+    jitter: _Many[_Time] | None = None,
+    tmax: _Many[_Time] | None = None,
+    wt: _Many[_Time] | None = None,
+    wt1: _Many[_Time] | None = None,
+    wt2: _Many[_Time] | None = None,
+    root_wt: _Many[_Time] | None = None,
+    root: _Many[_Many[Hashable]] | None = None,
+    period: _Many[_Time] | None = None,
+    span: _Many[_Time] | None = None,
+    id_column: _Many[str | SupportsIndex] | None = None,
+    x_column: _Many[str | SupportsIndex] | None = None,
+    y_column: _Many[str | SupportsIndex] | None = None,
+    z_column: _Many[str | SupportsIndex] | None = None,
+    lon_column: _Many[str | SupportsIndex] | None = None,
+    lat_column: _Many[str | SupportsIndex] | None = None,
+    directed: _Many[bool] | None = None,
+    channel: _Many[_Number] | None = None,
+) -> Runs:
+    """Runs every combination of the options that are lists, and returns a frame with a row for each run.
+
+    >>> runs = sweep(nodes=[50, 100], algorithm=["minfind", "dotro"], seeds=30)
+    >>> len(runs), len(runs.summary)
+    (120, 4)
+
+    Args:
+        network: As in `elect`, or a list of such networks.
+        scenario: A TOML file of options and faults, in which values may be lists.
+        seeds: How many seeds each combination gets, from `seed` on [default: 1].
+        baseline: The algorithm or script that savings are measured against [default: the first].
+        threads: How many threads to use [default: all cores; with an executor, 1 for each task].
+        executor: Any `concurrent.futures` executor, such as Dask's. Input files travel with the tasks.
+        chunk_size: The runs in each task [default: a 64th of them, and at most 1,000].
+        nodes: Size of the generated network [default: 1000].
+        shape: Shape of the generated network: field, grid, line, ring or clusters [default: field].
+        range: Radio range [default: the file's, or 100].
+        true_metres: Link a CupCarbon project's nodes by true distance, not by CupCarbon's own rule.
+        seed: Settles the network and all else that is random [default: 1].
+        algorithm: vigil, minfind, dotro, brogo, ftsp or wbs; or a building block: flooding, flf or lmf
+            [default: vigil].
+        script: Run this SenScript file on every node, in place of an algorithm. Marked nodes count as
+            leaders.
+        as_printed: Run the papers' pseudo-code without our repairs.
+        by: What to elect by: x, y, id, random, battery, or a column of the file [default: x; without
+            positions, id].
+        max: Elect the greatest value, not the least.
+        until: When the run ends, such as 90s or 24h [default: once nothing is pending, or a time that
+            suits the network].
+        failover: Replace a dead leader within about this time [default: 10s; lpl: 320s].
+        partition: Give a part that is cut off its own leader within about this time [default: 6 times
+            the failover].
+        dead_band: Announce a score anew only once it has moved by more than this [default: 0; by
+            battery, 5% of the largest].
+        ineligible: A node that only relays. Repeatable.
+        radio: 802.15.4, ideal (1 ms a frame, no collisions), lpl (low-power listening) or, for a
+            script, cupcarbon [default: 802.15.4].
+        loss: Further loss per frame and receiver, such as 0.1 or 10% [default: 0].
+        propagation: disc or log-distance [default: disc].
+        exponent: Path-loss exponent; implies log-distance [default: 3].
+        shadowing: Standard deviation of the shadowing; implies log-distance [default: 4].
+        one_way: Share of links that work in one direction only [default: 0].
+        links: Take the links from this edge list or k7 trace, and only the positions from NETWORK.
+        queue: Frames that a node can hold for sending [default: 64; ideal radio: any number].
+        payload: Give every frame this MAC payload, whatever it carries.
+        stagger: Nodes power on at random within this time [default: 0].
+        kill: Cut the power of a node, or of `leader`, such as leader@30s. Repeatable.
+        revive: Start a dead node again, blank. Repeatable.
+        energy: cc2420, nrf52840 or cupcarbon (per byte) [default: cc2420].
+        battery: Joules in each battery: a number, LOW..HIGH to draw at random, or a column of the file
+            [default: never flat].
+        volts: Your own radio's supply voltage [default: 3].
+        send_ma: Its current while sending.
+        receive_ma: Its current while receiving.
+        listen_ma: Its current while listening [default: as while receiving].
+        sleep_ma: Its current while asleep.
+        jitter: A node's opening frame waits up to this long [default: 0].
+        tmax: MinFind stops this long after its start.
+        wt: The silence that ends MinFind (in place of tmax) or LMF, or makes a BROGO leaf report.
+        wt1: The silence that ends DoTRo's step 1.
+        wt2: The silence that ends DoTRo's step 2.
+        root_wt: The silence after which BROGO's root decides.
+        root: Reference node of BROGO, FLF and Flooding. Repeatable [default: the centre of each
+            component].
+        period: The time between a node's FTSP beacons [default: 10s; lpl: 320s].
+        span: How long the worst value waits in WBS [default: a flood's time to cross the network, for
+            each node].
+        id_column: The column of ids.
+        x_column: The column of x, in metres.
+        y_column: The column of y, in metres.
+        z_column: The column of z, in metres.
+        lon_column: The column of longitudes.
+        lat_column: The column of latitudes.
+        directed: Each row of an edge list is a link in one direction.
+        channel: Take the links of this channel, as from a k7 trace [default: the mean of all]."""

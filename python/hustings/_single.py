@@ -1,0 +1,56 @@
+"""One election, or one run of a project."""
+
+import json
+from typing import Any
+
+from . import _native
+from ._job import Builder, Job, warn
+from ._options import OPTIONS, spec_of, text, texts, with_options
+from ._result import ProjectResult, Result
+
+RUN_OPTIONS = ("until", "seed", "true_metres", "radio", "loss", "kill", "revive")
+
+
+@with_options()
+def elect(network: Any = None, *, scenario: Any = None, per_node: bool = False, **options: Any) -> Result:
+    """Runs one election, and has it checked.
+
+    >>> elect(nodes=250, loss=0.1, kill="leader@30s").correct
+    True
+
+    Args:
+        network: A path (positions, links, a scenario or a CupCarbon project), an n×2 or n×3 array of
+            metres, a pandas frame, or a NetworkX graph. Without it, a network is generated.
+        scenario: A TOML file of options and faults. Options given here override it.
+        per_node: Keep each node's result, as the frame `Result.per_node`.
+    """
+    options = {"network": network, **options}
+    builder = Builder(options, scenario)
+    for name, value in options.items():
+        spec = spec_of("elect", name)
+        if value is not None and not builder.takes_as_scenario(spec, value):
+            builder.job.typed += [(name, [it]) for it in builder.texts(spec, value)]
+    with builder.in_callers_terms():
+        elected = _native.elect(builder.job, bool(per_node))
+    warn(elected["warnings"])
+    report = json.loads(elected["json"])
+    if builder.job.held or builder.job.columns:
+        report["replay"] = None  # no command can name what is in memory
+    return Result(report, elected["summary"], elected["nodes"], builder.labels(report["input"]))
+
+
+@with_options(RUN_OPTIONS, defaults=False)
+def run(project: Any, **options: Any) -> ProjectResult:
+    """Runs a CupCarbon project's own scripts, by default on its own radio and for its own time.
+
+    Args:
+        project: A project's folder, or its `.cup` file.
+    """
+    job = Job()
+    job.typed = [("network", [text(OPTIONS["network"], project)])]
+    for name, value in options.items():
+        spec = spec_of("run", name, RUN_OPTIONS)
+        job.typed.append((name, [] if value is None else texts(spec, value)))
+    finished = _native.run(job)
+    warn(finished["warnings"])
+    return ProjectResult(json.loads(finished["json"]), finished["summary"])

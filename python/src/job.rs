@@ -1,0 +1,114 @@
+//! From the package's `Job` to the library's options, and from the library's errors to exceptions.
+
+use std::io;
+use std::path::PathBuf;
+
+use hustings::{Error, Grid, HeldColumn, HeldNetwork, Memory, OPTIONS, Options};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+
+const SMALL_NODES: u64 = 5_000;
+const SMALL_BYTES: u64 = 100_000;
+
+#[derive(FromPyObject)]
+struct Column(String, Option<Vec<String>>, Vec<f64>);
+
+#[derive(FromPyObject)]
+struct Held {
+    name: String,
+    content: PyBackedBytes,
+    links: Option<PyBackedBytes>,
+    columns: Vec<Column>,
+}
+
+#[derive(FromPyObject)]
+pub(crate) struct Job {
+    scenario: Option<PathBuf>,
+    /// Each mention of an option, with the values that a sweep tries.
+    typed: Vec<(String, Vec<String>)>,
+    held: Vec<Held>,
+    columns: Vec<Column>,
+}
+
+impl From<&Column> for HeldColumn {
+    fn from(Column(name, ids, values): &Column) -> Self {
+        Self { name: name.clone(), ids: ids.clone(), values: values.clone() }
+    }
+}
+
+impl Job {
+    pub(crate) fn options(&self) -> Result<Options, Error> {
+        let mut options =
+            self.scenario.as_deref().map(Options::from_scenario).transpose()?.unwrap_or_default();
+        for (name, texts) in &self.typed {
+            texts.iter().try_for_each(|text| options.set(name, text))?;
+        }
+        options.memory = self.memory();
+        Ok(options)
+    }
+
+    /// Whether its network is sure to be read and linked in a moment.
+    pub(crate) fn is_small(&self) -> bool {
+        let is_small = |name: &str, text: &String| match (name, self.held.iter().find(|it| it.name == *text))
+        {
+            ("nodes", _) => text.parse().is_ok_and(|nodes: u64| nodes <= SMALL_NODES),
+            ("network" | "links", Some(held)) => {
+                (held.content.len() + held.links.as_ref().map_or(0, |it| it.len())) as u64 <= SMALL_BYTES
+            }
+            ("network" | "links", None) => {
+                std::fs::metadata(text).is_ok_and(|it| it.is_file() && it.len() <= SMALL_BYTES)
+            }
+            _ => true,
+        };
+        self.scenario.is_none()
+            && self.typed.iter().all(|(name, texts)| texts.iter().all(|text| is_small(name, text)))
+    }
+
+    pub(crate) fn grid(&self) -> Result<Grid, Error> {
+        let mut grid = self.scenario.as_deref().map(Grid::from_scenario).transpose()?.unwrap_or_default();
+        self.typed.iter().try_for_each(|(name, texts)| grid.set(name, texts))?;
+        grid.memory = self.memory();
+        Ok(grid)
+    }
+
+    pub(crate) fn memory(&self) -> Memory {
+        let mut memory = Memory::default();
+        for held in &self.held {
+            let network = HeldNetwork {
+                content: held.content.to_vec(),
+                links: held.links.as_deref().map(<[u8]>::to_vec),
+                columns: held.columns.iter().map(HeldColumn::from).collect(),
+            };
+            memory.hold_network(&held.name, network);
+        }
+        self.columns.iter().for_each(|column| memory.hold_column(column.into()));
+        memory
+    }
+}
+
+/// The `OSError` that fits if the system refused a file, or else a `ValueError`.
+pub(crate) fn exception(error: Error) -> PyErr {
+    let message = error.to_string();
+    // Readers keep the system's error only as text.
+    let code = || message.rsplit_once("(os error ")?.1.split_once(')')?.0.parse().ok();
+    let cause = match error {
+        Error::File(_, cause) => Some(cause),
+        _ if message.contains("there is no such project") => Some(io::ErrorKind::NotFound.into()),
+        _ => code().map(io::Error::from_raw_os_error),
+    };
+    match cause {
+        Some(cause) => io::Error::new(cause.kind(), message).into(),
+        None => PyValueError::new_err(message),
+    }
+}
+
+pub(crate) fn json(value: &impl serde::Serialize) -> Result<String, Error> {
+    serde_json::to_string(value).map_err(|error| Error::Input(error.to_string()))
+}
+
+/// The name, kind, placeholder and help of each option.
+#[pyfunction]
+pub(crate) fn options() -> Vec<(&'static str, String, &'static str, &'static str)> {
+    OPTIONS.iter().map(|spec| (spec.name, format!("{:?}", spec.kind), spec.placeholder, spec.help)).collect()
+}
