@@ -19,8 +19,9 @@ pub struct Storm {
 }
 
 impl Storm {
-    /// The storm with this seed, for the algorithm of this name.
-    pub fn new(seed: u64, algorithm: &str) -> Result<Self, Error> {
+    /// The storm with this seed, for the algorithm of this name. With `fading`, links follow a log-distance
+    /// law, so that parts of a network may hang on links that come and go even in the calm.
+    pub fn new(seed: u64, algorithm: &str, fading: bool) -> Result<Self, Error> {
         let algorithm = Options::from_pairs([("algorithm", algorithm)])?.values.algorithm.unwrap_or_default();
         let mut random = Stream::Storm.generator(seed);
         let shapes = [
@@ -42,6 +43,9 @@ impl Storm {
         ));
         weather.line(format!("algorithm = \"{algorithm}\""));
         weather.options(shape, algorithm);
+        if fading {
+            weather.option("shadowing", &["0", "4"]);
+        }
         weather.timeline();
         Ok(Self { seed, scenario: weather.text })
     }
@@ -106,14 +110,12 @@ impl Weather {
             if scattered { &["40", "50", "60", "100", "200"] } else { &["100", "120", "170"] },
         );
         self.option("loss", &["", "", "5%", "10%", "20%", "30%"]);
-        match self.pick(&[0, 0, 0, 0, 1, 2]) {
-            1 => self.option("one_way", &["5%", "10%"]),
-            2 => self.option("shadowing", &["0", "4"]),
-            _ => {}
-        }
-        self.option("by", &["x", "x", "y", "id", "random", "random", "battery"]);
+        self.option("one_way", &["", "", "", "", "5%", "10%"]);
+        let by = self.pick(&["x", "x", "y", "id", "random", "random", "battery"]);
+        self.option("by", &[by]);
         self.option("max", &["", "true"]);
-        self.option("dead_band", &["", "", "", "20"]);
+        // Batteries would drain through so narrow a band every few minutes, and there would be no calm.
+        self.option("dead_band", if by == "battery" { &[""] } else { &["", "", "", "20"] });
         self.option("stagger", &["", "", "2s", "1min"]);
         let relays = self.pick(&[0, 0, 1, 3, self.network.len()]);
         let relays: Vec<u32> = (0..relays).map(|_| self.node()).collect();

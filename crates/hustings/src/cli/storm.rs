@@ -30,6 +30,9 @@ pub(crate) struct Storms {
     /// The algorithm under test
     #[arg(long, value_name = "NAME", default_value = "vigil")]
     algorithm: String,
+    /// Use log-distance links, some of them too weak to count on
+    #[arg(long)]
+    fading: bool,
     /// Write the first storms that fail to this folder, as scenarios for `hustings elect`
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -39,7 +42,7 @@ impl Storms {
     pub(crate) fn run(self) -> Verdict {
         let bar = ProgressBar::new(self.runs.into());
         let findings = |place: u32| {
-            let storm = Storm::new(u64::from(self.seed) + u64::from(place), &self.algorithm)?;
+            let storm = Storm::new(u64::from(self.seed) + u64::from(place), &self.algorithm, self.fading)?;
             bar.inc(1);
             Ok(storm.run()?.findings.into_iter().next().map(|finding| (storm.seed, finding)))
         };
@@ -50,7 +53,7 @@ impl Storms {
         for (seed, finding) in failures.iter().take(MOST_REPORTED) {
             print(&format!("storm {seed}: {finding}\n"))?;
             if let Some(folder) = &self.out {
-                let storm = Storm::new(*seed, &self.algorithm)?;
+                let storm = Storm::new(*seed, &self.algorithm, self.fading)?;
                 std::fs::create_dir_all(folder).map_err(Error::at(folder))?;
                 let mut file = OutputFile::create(&folder.join(storm.file_name()))?;
                 file.fill(|file| file.write_all(storm.scenario.as_bytes()))?;

@@ -231,7 +231,7 @@ fn no_message_exceeds_forty_bytes() {
 #[test]
 fn storms_end_right() {
     for seed in 1..=400 {
-        let storm = Storm::new(seed, "vigil").unwrap();
+        let storm = Storm::new(seed, "vigil", false).unwrap();
         assert!(storm.run().unwrap().correct, "{}", storm.scenario);
     }
 }
