@@ -1,0 +1,146 @@
+//! A sample of the frames, within a budget of bytes.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use crate::text;
+
+/// What became of a frame at a receiver is one character: these, or `a` onwards for each `Cause`.
+pub(crate) const HEARD: u8 = b'.';
+const NOTHING: u8 = b' ';
+
+/// Frames that go with a change are kept 2⁴ times as often as those of a quiet network.
+const FAVOUR: u32 = 4;
+const BYTES_OF_A_FRAME: usize = 28;
+const BYTES_OF_A_STRANGER: usize = 12;
+
+pub(crate) struct Frame {
+    pub(crate) micros: u64,
+    pub(crate) from: usize,
+    pub(crate) to: Option<usize>,
+    pub(crate) payload: u32,
+}
+
+struct Kept {
+    serial: u64,
+    rank: u32,
+    frame: Frame,
+    message: Arc<str>,
+    /// One for each of the sender's neighbours in the layout.
+    fates: Vec<u8>,
+    /// The receivers that are not among those.
+    strangers: Vec<(u32, char)>,
+}
+
+/// Each frame has a rank, and one in two reach the next. Past the budget, the lowest rank goes.
+pub(crate) struct Frames {
+    kept: Vec<Kept>,
+    messages: FxHashSet<Arc<str>>,
+    /// The serial number of each node's latest frame, if that was kept.
+    latest: Vec<Option<u64>>,
+    seen: u64,
+    least_rank: u32,
+    bytes: usize,
+    budget: usize,
+}
+
+/// Columns, with each time as the microseconds since the one before.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct FrameTable {
+    after: Vec<u64>,
+    from: Vec<usize>,
+    to: Vec<i64>,
+    payload: Vec<u32>,
+    message: Vec<usize>,
+    fates: Vec<String>,
+    strangers: Vec<(usize, Vec<(u32, char)>)>,
+    messages: Vec<Arc<str>>,
+}
+
+/// Spread evenly, and in step with no protocol's period: multiples of the golden ratio.
+fn rank(serial: u64) -> u32 {
+    serial.wrapping_mul(0x9E37_79B9_7F4A_7C15).leading_zeros()
+}
+
+impl Frames {
+    pub(crate) fn new(nodes: usize, budget: usize) -> Self {
+        let (kept, messages) = Default::default();
+        Self { kept, messages, latest: vec![None; nodes], seen: 0, least_rank: 0, bytes: 0, budget }
+    }
+
+    pub(crate) fn push(
+        &mut self,
+        frame: Frame,
+        neighbours: usize,
+        eventful: bool,
+        message: impl Fn() -> String,
+    ) {
+        self.seen += 1;
+        let (serial, rank) = (self.seen, rank(self.seen) + if eventful { FAVOUR } else { 0 });
+        self.latest[frame.from] = (rank >= self.least_rank).then_some(serial);
+        if rank >= self.least_rank {
+            let (message, fates) = (message().into(), vec![NOTHING; neighbours]);
+            self.keep(Kept { serial, rank, frame, message, fates, strangers: Vec::new() });
+            self.thin();
+        }
+    }
+
+    fn keep(&mut self, mut kept: Kept) {
+        if let Some(known) = self.messages.get(&kept.message) {
+            kept.message = known.clone();
+        } else {
+            self.bytes += text::embedded(&kept.message).len() + 1;
+            self.messages.insert(kept.message.clone());
+        }
+        self.bytes += BYTES_OF_A_FRAME + kept.fates.len() + BYTES_OF_A_STRANGER * kept.strangers.len();
+        self.kept.push(kept);
+    }
+
+    fn thin(&mut self) {
+        while self.bytes > self.budget {
+            self.least_rank += 1;
+            self.messages.clear();
+            self.bytes = 0;
+            for kept in std::mem::take(&mut self.kept) {
+                if kept.rank >= self.least_rank {
+                    self.keep(kept);
+                }
+            }
+        }
+    }
+
+    /// Notes what became, at `node`, of the latest frame of `from`.
+    pub(crate) fn settle(&mut self, from: usize, neighbours: &[u32], node: u32, fate: u8) {
+        let find = |serial| self.kept.binary_search_by_key(&serial, |kept| kept.serial).ok();
+        let Some(index) = self.latest[from].and_then(find) else { return };
+        let kept = &mut self.kept[index];
+        match neighbours.binary_search(&node) {
+            Ok(place) if kept.fates[place] == HEARD => {}
+            Ok(place) => kept.fates[place] = fate,
+            Err(_) => {
+                kept.strangers.push((node, fate.into()));
+                self.bytes += BYTES_OF_A_STRANGER;
+                self.thin();
+            }
+        }
+    }
+
+    pub(crate) fn finish(self) -> FrameTable {
+        let (mut table, mut previous, mut numbers) = (FrameTable::default(), 0, FxHashMap::default());
+        for (index, Kept { frame, message, fates, strangers, .. }) in self.kept.into_iter().enumerate() {
+            table.after.push(frame.micros - std::mem::replace(&mut previous, frame.micros));
+            table.from.push(frame.from);
+            table.to.push(frame.to.map_or(-1, |to| to as i64));
+            table.payload.push(frame.payload);
+            table.message.push(*numbers.entry(message).or_insert_with_key(|message| {
+                table.messages.push(message.clone());
+                table.messages.len() - 1
+            }));
+            table.fates.push(fates.trim_ascii_end().iter().copied().map(char::from).collect());
+            table.strangers.extend((!strangers.is_empty()).then_some((index, strangers)));
+        }
+        table
+    }
+}

@@ -1,0 +1,75 @@
+// The JSON that the Rust side writes. Nodes are indices into `ids`, -1 is nobody, and times are microseconds.
+
+type Point = [number, number];
+
+interface NetworkData {
+  ids: string[];
+  /** Whether points are longitudes and latitudes, and not metres east and north. */
+  geographic: boolean;
+  /** Without them, the map lays the nodes out by their links. */
+  points: Point[] | null;
+  /** Whom each node reaches, in rising order. May be empty. */
+  neighbours: number[][];
+}
+
+interface FaultData {
+  at: number;
+  fault: string;
+  nodes: number[];
+  points: Point[];
+  name?: string | null;
+  around?: boolean;
+  radius?: number;
+}
+
+type ChangeValue = number | string | Point | [number, boolean];
+
+interface ReplayData {
+  version: number;
+  caption: {
+    title: string;
+    right: boolean | null;
+    summary: [string, string][];
+    marked: string;
+    columns: [string, string[]][];
+    outlines: number[][];
+    end: number;
+  };
+  network: NetworkData;
+  /** The ids of things that are no nodes. As subjects of changes, they follow the nodes. */
+  objects: number[];
+  /** `after` is the time since the entry before. Changes within a `slice` may have been merged. */
+  changes: { after: number[]; subject: number[]; field: number[]; value: ChangeValue[]; slice: number };
+  frames: {
+    after: number[];
+    from: number[];
+    to: number[];
+    payload: number[];
+    message: number[];
+    /** A character for each of the sender's neighbours: "." heard, " " nothing, "a" onwards `causes`. */
+    fates: string[];
+    /** By frame, the same for receivers that were no neighbours at the start. */
+    strangers: [number, [number, string][]][];
+    messages: string[];
+  };
+  causes: string[];
+  /** A point is a time, and the frames sent and the collisions up to then. */
+  chart: { points: [number, number, number][]; stride: number; sent: number; collisions: number };
+  faults: FaultData[];
+  /** For each node: frames sent, heard and missed. */
+  counts: [number, number, number][];
+}
+
+/** Draws in CSS pixels. */
+type MapLayer = (context: CanvasRenderingContext2D, map: MapView) => void;
+
+/** An editor's hold on the pointer. `at` is in CSS pixels from the map's corner, and `node` is under it, or -1. */
+interface MapTool {
+  /** Returns true to take the gesture, which then neither pans nor selects. */
+  down?(at: Point, node: number, event: PointerEvent): boolean;
+  drag?(at: Point, event: PointerEvent): void;
+  up?(at: Point, event: PointerEvent): void;
+  hover?(at: Point, node: number, event: PointerEvent): void;
+  /** A gesture that was not taken ended where it began. Returns true to leave the selection alone. */
+  click?(at: Point, node: number, event: PointerEvent): boolean;
+}
