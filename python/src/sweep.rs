@@ -3,15 +3,18 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use hustings::{Error, Parcel, Row};
+use hustings::{Error, Parcel, Row, Summary};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::{PyBytes, PyDict, PyList};
+use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyList};
 use serde_json::Value;
 
 use crate::job::{Job, exception, json};
 use crate::stop::Stop;
+
+/// Rows take far more room in Rust than in a frame, so only this many are held at a time.
+const BATCH_RUNS: usize = 4_096;
 
 /// The runs and the summary, each as a dict of columns.
 type Tables<'py> = (Bound<'py, PyDict>, Bound<'py, PyDict>);
@@ -44,9 +47,11 @@ impl Sweep {
     }
 
     fn run<'py>(&self, py: Python<'py>, threads: Option<usize>) -> PyResult<Tables<'py>> {
-        let sweep = self.0.clone();
-        let run = move |stop: &Stop| sweep.run(0..sweep.runs(), threads, |_| stop.flow());
-        self.tables(py, &Stop::default().watch(py, run)?)
+        let batches = (0..self.0.runs()).step_by(BATCH_RUNS).map(|first| {
+            let (sweep, end) = (self.0.clone(), self.0.runs().min(first + BATCH_RUNS as u64));
+            Stop::default().watch(py, move |stop| sweep.run(first..end, threads, |_| stop.flow()))
+        });
+        self.tables(py, batches)
     }
 
     fn pack<'py>(&self, py: Python<'py>) -> PyResult<Packed<Bound<'py, PyBytes>>> {
@@ -58,18 +63,26 @@ impl Sweep {
 
     /// `chunks` are what `run_chunk` gave, for all runs in order.
     fn join<'py>(&self, py: Python<'py>, chunks: Vec<String>) -> PyResult<Tables<'py>> {
-        let read = move |_: &Stop| {
-            let chunks = chunks.into_iter().map(|chunk| from_json::<Vec<Row>>(&chunk));
-            Ok(chunks.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect::<Vec<_>>())
-        };
-        self.tables(py, &Stop::default().watch(py, read)?)
+        self.tables(py, chunks.into_iter().map(|chunk| from_json(&chunk).map_err(exception)))
     }
 }
 
 impl Sweep {
-    fn tables<'py>(&self, py: Python<'py>, rows: &[Row]) -> PyResult<Tables<'py>> {
-        let summary = py.detach(|| self.0.summary(rows)).map_err(exception)?;
-        Ok((columns(py, self.0.columns(), rows)?, columns(py, &summary.columns, &summary.rows)?))
+    fn tables<'py>(
+        &self,
+        py: Python<'py>,
+        batches: impl Iterator<Item = PyResult<Vec<Row>>>,
+    ) -> PyResult<Tables<'py>> {
+        let (mut summary, runs) = (Summary::new(&self.0), Columns::new(py, self.0.columns()));
+        for rows in batches {
+            let rows = rows?;
+            summary.add_rows(&rows).map_err(exception)?;
+            runs.extend(&rows)?;
+        }
+        let summary = summary.table();
+        let points = Columns::new(py, &summary.columns);
+        points.extend(&summary.rows)?;
+        Ok((runs.into_dict(py)?, points.into_dict(py)?))
     }
 }
 
@@ -97,14 +110,28 @@ fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Error> {
         .map_err(|error| Error::Input(format!("{error}; install one version of Hustings everywhere")))
 }
 
-fn columns<'py>(py: Python<'py>, names: &[String], rows: &[Row]) -> PyResult<Bound<'py, PyDict>> {
-    let table = PyDict::new(py);
-    for (place, name) in names.iter().enumerate() {
-        py.check_signals()?;
-        let cells = rows.iter().map(|row| cell(py, &row[place])).collect::<PyResult<Vec<_>>>()?;
-        table.set_item(name, PyList::new(py, cells)?)?;
+struct Columns<'py>(Vec<(String, Bound<'py, PyList>)>);
+
+impl<'py> Columns<'py> {
+    fn new(py: Python<'py>, names: &[String]) -> Self {
+        Self(names.iter().map(|name| (name.clone(), PyList::empty(py))).collect())
     }
-    Ok(table)
+
+    /// Consecutive equal cells, which are most of a sweep's, share one object.
+    fn extend(&self, rows: &[Row]) -> PyResult<()> {
+        for (place, (_, list)) in self.0.iter().enumerate() {
+            list.py().check_signals()?;
+            for alike in rows.chunk_by(|a, b| a[place] == b[place]) {
+                let object = cell(list.py(), &alike[0][place])?;
+                alike.iter().try_for_each(|_| list.append(&object))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn into_dict(self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        self.0.into_py_dict(py)
+    }
 }
 
 /// As pandas would read it from `runs.csv`.

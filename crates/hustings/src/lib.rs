@@ -36,7 +36,7 @@ pub use reproduce::Reproduction;
 pub use run::Run;
 pub use storm::Storm;
 pub use sweep::sheet::text as cell_text;
-pub use sweep::{Folder, Parcel, Row, Sweep, Table};
+pub use sweep::{Folder, Parcel, Row, Summary, Sweep, Table};
 pub use {
     hustings_core as core, hustings_cupcarbon as cupcarbon, hustings_network as network,
     hustings_senscript as senscript, hustings_sim as sim,

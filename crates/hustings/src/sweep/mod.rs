@@ -22,6 +22,7 @@ pub use self::inputs::Parcel;
 use self::inputs::Stamps;
 use self::sites::Sites;
 pub(crate) use self::statistics::Estimate;
+pub use self::summary::Summary;
 use self::workers::{Stop, lock};
 use crate::options::Axes;
 use crate::{Election, Error, Grid};
@@ -74,7 +75,9 @@ impl Table {
 /// grid.seeds = Some(5);
 /// let sweep = hustings::Sweep::new(grid)?;
 /// let rows = sweep.run(0..sweep.runs(), None, |_finished| ControlFlow::Continue(()))?;
-/// assert_eq!((rows.len(), sweep.summary(&rows)?.rows.len()), (20, 4));
+/// let mut summary = hustings::Summary::new(&sweep);
+/// summary.add_rows(&rows)?;
+/// assert_eq!((rows.len(), summary.table().rows.len()), (20, 4));
 /// # Ok::<(), hustings::Error>(())
 /// ```
 pub struct Sweep {
@@ -182,16 +185,6 @@ impl Sweep {
             Ok(())
         })?;
         Ok(std::mem::take(&mut lock(&rows)))
-    }
-
-    /// A row for each combination, from the rows of all runs in order.
-    pub fn summary(&self, rows: &[Row]) -> Result<Table, Error> {
-        if rows.len() as u64 != self.runs() || rows.iter().any(|row| row.len() != self.columns().len()) {
-            return Err(Error::Input("a summary needs the whole row of every run".to_owned()));
-        }
-        let mut summary = summary::Summary::new(self);
-        rows.iter().for_each(|row| summary.add(|column| summary::number(&row[column])));
-        Ok(summary.table())
     }
 
     fn combination(&self, run: u64) -> usize {

@@ -3,7 +3,8 @@
 use serde_json::Value as Cell;
 
 use super::statistics::{Estimate, Sample};
-use super::{Sweep, Table};
+use super::{Row, Sweep, Table};
+use crate::Error;
 
 /// Sent and received together: the papers' measure of cost.
 const MESSAGES: &str = "messages";
@@ -29,7 +30,7 @@ const MEASURES: [(&str, bool); 15] = [
 
 type PerMeasure<T> = [T; MEASURES.len()];
 
-pub(super) fn number(cell: &Cell) -> Option<f64> {
+fn number(cell: &Cell) -> Option<f64> {
     cell.as_f64().or(cell.as_bool().map(f64::from))
 }
 
@@ -42,7 +43,8 @@ struct Point {
     latest: PerMeasure<Option<f64>>,
 }
 
-pub(super) struct Summary<'a> {
+/// A row for each combination of a sweep. It takes the runs' rows in order, and keeps none of them.
+pub struct Summary<'a> {
     sweep: &'a Sweep,
     points: Vec<Point>,
     /// The columns that add up to each measure.
@@ -52,7 +54,8 @@ pub(super) struct Summary<'a> {
 }
 
 impl<'a> Summary<'a> {
-    pub(super) fn new(sweep: &'a Sweep) -> Self {
+    /// With no runs yet.
+    pub fn new(sweep: &'a Sweep) -> Self {
         let place = |name: &&str| sweep.columns.place(name);
         let columns = MEASURES.map(|(name, _)| match name {
             MESSAGES => ["transmissions", "receptions"].iter().filter_map(place).collect(),
@@ -60,6 +63,15 @@ impl<'a> Summary<'a> {
         });
         let points = vec![Point::default(); sweep.axes.combinations];
         Self { sweep, points, columns, correct: place(&"correct"), added: 0 }
+    }
+
+    /// Takes the next runs.
+    pub fn add_rows(&mut self, rows: &[Row]) -> Result<(), Error> {
+        if rows.iter().any(|row| row.len() != self.sweep.columns().len()) {
+            return Err(Error::Input("these rows are not of this sweep".to_owned()));
+        }
+        rows.iter().for_each(|row| self.add(|column| number(&row[column])));
+        Ok(())
     }
 
     /// Takes the next run, as the number in each of its columns.
@@ -89,7 +101,8 @@ impl<'a> Summary<'a> {
         }
     }
 
-    pub(super) fn table(&self) -> Table {
+    /// The means, intervals and savings of the runs so far.
+    pub fn table(&self) -> Table {
         let columns = self.cells(0).into_iter().map(|(name, _)| name).collect();
         let row = |combination| self.cells(combination).into_iter().map(|(_, cell)| cell).collect();
         Table { columns, rows: (0..self.points.len()).map(row).collect() }
