@@ -1,0 +1,73 @@
+//! The line and the record, whole and damaged.
+
+use hustings_core::protocols::vigil::Settings;
+use hustings_core::wire::Credentials;
+use hustings_core::{Micros, NodeId, Score};
+use hustings_serial::{MAX_FRAME_LEN, MAX_PACKET_LEN, Packet, RECORD_LEN, Reader, Record, Report};
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+fn encoded(packet: Packet) -> Option<Vec<u8>> {
+    packet.encode(&mut [0; MAX_PACKET_LEN]).map(<[u8]>::to_vec)
+}
+
+/// The packets in `bytes`, each encoded again.
+fn packets(reader: &mut Reader, bytes: &[u8]) -> Vec<Vec<u8>> {
+    bytes.iter().filter_map(|&byte| encoded(reader.push(byte)?.ok()?)).collect()
+}
+
+#[test]
+fn a_packet_has_the_documented_bytes() {
+    assert_eq!(
+        encoded(Packet::Frame(&[0xab, 0])).unwrap(),
+        [0, 2, 1, 3, 2, 0xab, 5, 0xe1, 0x6f, 0x35, 0xb5, 0]
+    );
+}
+
+#[test]
+fn the_longest_packets_fit_and_longer_frames_are_refused() {
+    let id = NodeId(u64::MAX);
+    let report = Report { id, leader: Some(id), next_hop: Some(id), term: Some(u16::MAX) };
+    for packet in [Packet::Report(report), Packet::Frame(&[0xff; MAX_FRAME_LEN]), Packet::Unprovisioned] {
+        let bytes = encoded(packet).unwrap();
+        assert_eq!(packets(&mut Reader::new(), &bytes), [bytes]);
+    }
+    assert_eq!(encoded(Packet::Frame(&[0xff; MAX_FRAME_LEN + 1])), None);
+}
+
+#[test]
+fn noise_and_damage_cost_no_later_packet_and_make_none() {
+    let (mut random, mut reader) = (Xoshiro256PlusPlus::seed_from_u64(1), Reader::new());
+    for _ in 0..5_000 {
+        let mut bytes =
+            |most| (0..random.random_range(0..=most)).map(|_| random.random()).collect::<Vec<u8>>();
+        let (noise, good) = (bytes(600), encoded(Packet::Frame(&bytes(MAX_FRAME_LEN))).unwrap());
+        let mut damaged = good.clone();
+        damaged[random.random_range(1..good.len() - 1)] ^= 1 << random.random_range(0..8);
+        let cut = &good[..random.random_range(0..good.len() - 1)];
+        assert_eq!(packets(&mut reader, &[&damaged, &noise, cut, &good].concat()), [good]);
+    }
+}
+
+fn record() -> [u8; RECORD_LEN] {
+    let credentials = Credentials { network: 7, key: std::array::from_fn(|place| place as u8) };
+    let settings = Settings::new(Micros::millis(4));
+    Record { id: NodeId(42), score: Score::greatest(2.5), eligible: true, credentials, settings }.encode()
+}
+
+#[test]
+fn a_record_has_the_documented_bytes() {
+    // From Python's `struct` and `zlib`, by the table in the manual.
+    assert_eq!(record()[76..], 0xe4c0e3f9_u32.to_le_bytes());
+    assert_eq!(Record::decode(&record()).unwrap().encode(), record());
+}
+
+#[test]
+fn blank_or_damaged_flash_is_no_record() {
+    assert!(Record::decode(&[0; RECORD_LEN]).is_none() && Record::decode(&[0xff; RECORD_LEN]).is_none());
+    for bit in 0..8 * RECORD_LEN {
+        let mut bytes = record();
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        assert!(Record::decode(&bytes).is_none(), "bit {bit}");
+    }
+}
