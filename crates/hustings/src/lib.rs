@@ -13,6 +13,7 @@
 //! The layers underneath are re-exported: [`core`] holds the protocols and their trait, [`network`]
 //! reads and writes networks, and [`sim`] is the simulator.
 
+mod boundary;
 mod election;
 mod error;
 mod figures;
@@ -26,6 +27,7 @@ mod storm;
 mod summary;
 mod sweep;
 
+pub use boundary::{Survey, Walks};
 pub use election::{Algorithm, Election};
 pub use error::Error;
 pub use memory::{HeldColumn, HeldNetwork, Memory};
@@ -46,4 +48,10 @@ pub use {
 pub fn elect(options: &Options) -> Result<Report, Error> {
     let election = Election::new(options)?;
     Ok(election.report(&election.run(election.simulation())?))
+}
+
+/// Runs one election, and the boundary walk from its leader.
+pub fn boundary(options: &Options) -> Result<Report, Error> {
+    let survey = Survey::new(options)?;
+    Ok(survey.report(&survey.run(survey.simulation())?))
 }

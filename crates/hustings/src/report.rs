@@ -77,6 +77,9 @@ pub struct Report {
     /// A building block's output: the nodes reached, the leaves, or the local minima.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub marked: Option<Vec<String>>,
+    /// From a boundary walk: for each component, the ids along it, the first not repeated at the end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub boundaries: Option<Vec<Vec<String>>>,
     /// The faults that struck.
     pub faults: Vec<Struck>,
     /// How the network's file was understood.
@@ -147,6 +150,7 @@ impl Report {
             first_death_s: outcome.first_death.map(Time::seconds),
             roots: ids(&plan.roots),
             marked: (!matches!(verdict.goal, Goal::Leader | Goal::KnownLeader)).then(|| ids(&verdict.marked)),
+            boundaries: None,
             faults: struck.collect(),
             input: network.reading().clone(),
             replay: (!verdict.correct).then(|| election.options.command("elect")),

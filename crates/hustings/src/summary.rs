@@ -61,10 +61,23 @@ impl fmt::Display for Report {
                 list(self.leaders.iter().cloned()),
             )?,
         }
+        let walks = self.boundaries.as_deref().unwrap_or_default();
+        for (place, walk) in walks.iter().take(MOST_LISTED).enumerate() {
+            let way = match &walk[..] {
+                [] => "none".to_owned(),
+                [only] => format!("{only} alone"),
+                _ => format!("{}: {}", count(walk.len() as u64, "step"), list(walk.iter().cloned())),
+            };
+            line(if place == 0 { "Boundary" } else { "" }, way)?;
+        }
+        if walks.len() > MOST_LISTED {
+            line("", format!("and {}", count((walks.len() - MOST_LISTED) as u64, "more walk")))?;
+        }
         if let Some((seconds, frames)) = self.agreed_s.zip(self.transmissions_to_agree) {
             let since = if self.faults.is_empty() { "" } else { " from the last fault" };
             let frames = format!("{} ({})", count(frames, "frame"), per_node(frames));
-            line("Verdict", format!("right, after {} and {frames}{since}", time(seconds)))?;
+            let right = if walks.is_empty() { "right," } else { "right; the leader was agreed" };
+            line("Verdict", format!("{right} after {} and {frames}{since}", time(seconds)))?;
         }
         for (place, finding) in self.findings.iter().enumerate() {
             let (label, verdict) = if place == 0 { ("Verdict", "WRONG:") } else { ("", "      ") };

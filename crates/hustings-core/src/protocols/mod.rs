@@ -3,6 +3,7 @@
 //! Comments such as "line 7" point into the published pseudo-code: Algorithms 1 to 5 of the BROGO
 //! paper, and Algorithms 1 to 3 of the DoTRo paper.
 
+pub mod boundary;
 pub mod brogo;
 pub mod dotro;
 pub mod flf;
@@ -14,6 +15,7 @@ mod papers;
 pub mod vigil;
 pub mod wbs;
 
+pub use boundary::Boundary;
 pub use brogo::Brogo;
 pub use dotro::Dotro;
 pub use flf::Flf;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use hustings::network::Format;
-use hustings::sim::{JsonLines, Outcome, Pcap};
-use hustings::{Election, Error, Options, OutputFile};
+use hustings::sim::{JsonLines, Outcome, Pcap, Simulation};
+use hustings::{Election, Error, Options, OutputFile, Report};
 
 use crate::experiment::Experiment;
 use crate::{Verdict, print, print_json, progress, tell};
@@ -42,16 +42,36 @@ pub(crate) struct Elect {
     pcap: Option<PathBuf>,
 }
 
-fn draft(path: &Option<PathBuf>) -> Result<Option<OutputFile>, Error> {
+pub(crate) fn draft(path: &Option<PathBuf>) -> Result<Option<OutputFile>, Error> {
     path.as_deref().map(OutputFile::create).transpose()
 }
 
+/// Runs a simulation, and may add drafts of its own to the files that a run writes.
+pub(crate) trait Runner:
+    FnOnce(Simulation, &mut Vec<OutputFile>) -> Result<(Report, Outcome), Error>
+{
+}
+impl<F: FnOnce(Simulation, &mut Vec<OutputFile>) -> Result<(Report, Outcome), Error>> Runner for F {}
+
 impl Elect {
     pub(crate) fn run(self) -> Verdict {
-        let options = self.experiment.options()?;
-        self.protect_inputs(&options)?;
-        let mut election = Election::new(&options)?;
+        let mut election = Election::new(&self.options(&None)?)?;
         election.plan.per_node = self.save_nodes.is_some();
+        self.conduct(&election, |simulation, _| {
+            let outcome = election.run(simulation)?;
+            Ok((election.report(&outcome), outcome))
+        })
+    }
+
+    /// The options, unless an output, or the caller's `own`, would overwrite an input.
+    pub(crate) fn options(&self, own: &Option<PathBuf>) -> Result<Options, Error> {
+        let options = self.experiment.options()?;
+        self.protect_inputs(&options, own)?;
+        Ok(options)
+    }
+
+    /// Makes the run, and writes and prints its results.
+    pub(crate) fn conduct(&self, election: &Election, run: impl Runner) -> Verdict {
         election.warnings().iter().for_each(|warning| tell("warning", warning));
         // A mistake in a path must show before a long run, and a failed run must leave the old files.
         let as_table = |path: &Option<PathBuf>| {
@@ -66,7 +86,8 @@ impl Elect {
         }
         let mut links = draft(&self.save_links)?;
 
-        let (outcome, mut files) = self.simulate(&election)?;
+        let mut files = Vec::new();
+        let (report, outcome) = self.simulate(election, run, &mut files)?;
         let network = election.site.network();
         if let Some((format, file)) = &mut positions {
             file.fill(|file| network.write(*format, &[], file))?;
@@ -79,13 +100,17 @@ impl Elect {
         }
         files.extend(positions.into_iter().chain(results).map(|(_, file)| file).chain(links));
         files.into_iter().try_for_each(OutputFile::commit)?;
-        let report = election.report(&outcome);
         if self.json { print_json(&report) } else { print(&report.to_string()) }?;
         Ok(report.correct)
     }
 
-    /// The outcome, and the drafts of its traces.
-    fn simulate(&self, election: &Election) -> Result<(Outcome, Vec<OutputFile>), Error> {
+    /// Adds the drafts of the traces to `drafts`.
+    fn simulate(
+        &self,
+        election: &Election,
+        run: impl Runner,
+        drafts: &mut Vec<OutputFile>,
+    ) -> Result<(Report, Outcome), Error> {
         let mut trace = draft(&self.trace)?.map(|file| JsonLines::new(&election.site, file));
         let mut pcap = draft(&self.pcap)?.map(|file| Pcap::new(&election.site, file));
         let mut bar = progress::of_a_run(election.plan.until);
@@ -96,17 +121,18 @@ impl Elect {
         if let Some(pcap) = &mut pcap {
             simulation = simulation.observe(pcap);
         }
-        let outcome = election.run(simulation)?;
+        let result = run(simulation, drafts)?;
         let files = [
             trace.map(JsonLines::finish).zip(self.trace.as_ref()),
             pcap.map(Pcap::finish).zip(self.pcap.as_ref()),
         ];
         let files = files.into_iter().flatten().map(|(file, path)| file.map_err(Error::at(path)));
-        Ok((outcome, files.collect::<Result<_, _>>()?))
+        drafts.extend(files.collect::<Result<Vec<_>, _>>()?);
+        Ok(result)
     }
 
-    fn protect_inputs(&self, options: &Options) -> Result<(), Error> {
-        let outputs = [&self.save_nodes, &self.save_network, &self.save_links, &self.trace, &self.pcap];
+    fn protect_inputs(&self, options: &Options, own: &Option<PathBuf>) -> Result<(), Error> {
+        let outputs = [&self.save_nodes, &self.save_network, &self.save_links, &self.trace, &self.pcap, own];
         let real = |path: &Path| OutputFile::destination(path).ok();
         let mut taken: Vec<_> = options.inputs().map(|path| real(path)).collect();
         for path in outputs.into_iter().flatten().filter(|path| path.is_file() || !path.exists()) {

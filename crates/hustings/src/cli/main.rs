@@ -1,5 +1,6 @@
 //! The `hustings` command.
 
+mod boundary;
 mod check;
 mod elect;
 mod experiment;
@@ -27,6 +28,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Elect(elect::Elect),
+    Boundary(boundary::Boundary),
     Export(export::Exporting),
     Run(run::Run),
     Check(check::Check),
@@ -41,6 +43,7 @@ type Verdict = Result<bool, Error>;
 fn main() -> ExitCode {
     let verdict = match Cli::parse().command {
         Command::Elect(command) => command.run(),
+        Command::Boundary(command) => command.run(),
         Command::Export(command) => command.run(),
         Command::Run(command) => command.run(),
         Command::Check(command) => command.run(),

@@ -15,7 +15,7 @@ use hustings_sim::{Outcome, Plan, Simulation, Site};
 
 pub use self::algorithm::Algorithm;
 pub(crate) use self::plan::faults;
-use self::protocol::Configured;
+pub(crate) use self::protocol::Configured;
 pub(crate) use self::warnings::late_faults;
 use crate::{Error, Options, Report};
 
@@ -24,7 +24,9 @@ use crate::{Error, Options, Report};
 pub struct Election {
     pub(crate) options: Options,
     pub(crate) algorithm: Algorithm,
-    protocol: Configured,
+    pub(crate) protocol: Configured,
+    /// Whether a boundary walk runs on top of it.
+    pub(crate) walks: bool,
     /// What nodes are elected by.
     pub(crate) by: String,
     /// The network and its links.
@@ -50,7 +52,7 @@ impl Election {
         let by = ballot::key(site.network(), options);
         let mut plan = plan::plan(&site, &by, options)?;
         let protocol = Configured::new(algorithm, &site, &mut plan, options)?;
-        Ok(Self { options: options.clone(), algorithm, protocol, by, site, plan })
+        Ok(Self { options: options.clone(), algorithm, protocol, walks: false, by, site, plan })
     }
 
     /// The name of the algorithm, or of the script's file.

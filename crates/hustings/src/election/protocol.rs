@@ -23,7 +23,7 @@ const SCRIPT_TIME: Time = Time::micros(600_000_000);
 
 /// A protocol with its settings.
 #[derive(Debug)]
-pub(super) enum Configured {
+pub(crate) enum Configured {
     Vigil(vigil::Config),
     MinFind(minfind::Config),
     Dotro(dotro::Config),

@@ -24,6 +24,7 @@ impl Election {
     fn idle_options(&self) -> Vec<(&'static str, String)> {
         let given = &self.options.values;
         let ignored = Algorithm::ignored_options(given.script.is_none().then_some(self.algorithm));
+        let ignored = ignored.filter(|&name| !(self.walks && name == "as_printed"));
         let mut idle: Vec<_> = ignored.map(|name| (name, format!("on {}", self.name()))).collect();
         let mut add = |names: &[&'static str], case: &str| {
             idle.extend(names.iter().map(|&name| (name, case.to_owned())));

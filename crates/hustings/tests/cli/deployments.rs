@@ -6,9 +6,13 @@ use serde_json::Value;
 
 use crate::sandbox::{Sandbox, assert_has, number, quoted};
 
-fn elect(name: &str, options: &str) -> Value {
+fn path(name: &str) -> String {
     let folder = std::env::var_os("HUSTINGS_DEPLOYMENTS").expect("HUSTINGS_DEPLOYMENTS names a folder");
-    Sandbox::new().ideal(&format!("{} {options}", quoted(Path::new(&folder).join(name))))
+    quoted(Path::new(&folder).join(name))
+}
+
+fn elect(name: &str, options: &str) -> Value {
+    Sandbox::new().ideal(&format!("{} {options}", path(name)))
 }
 
 #[test]
@@ -39,5 +43,18 @@ fn a_k7_trace_gives_its_measured_links() {
         let result = elect("grenoble.k7.gz", options);
         assert_has!(result, {"nodes": 50, "by": "id", "links": (directed - one_way) / 2, "one_way_links": one_way});
         assert!(number(&result["drops"]["weak"]) > 0.0);
+    }
+}
+
+#[test]
+#[ignore = "needs HUSTINGS_DEPLOYMENTS"]
+fn real_sites_are_enclosed() {
+    for (name, range) in [
+        ("intel-lab-mote_locs.txt", 6.2),
+        ("melbourne-parking-bay-sensors.csv", 100.0),
+        ("cambridge-park-lights.geojson", 100.0),
+    ] {
+        let result = crate::boundary::walk(&Sandbox::new(), &format!("{} --range {range}", path(name)));
+        assert_has!(result, {"findings": []});
     }
 }

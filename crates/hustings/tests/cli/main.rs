@@ -1,6 +1,7 @@
 //! The `hustings` command, run as its users run it.
 
 mod bad_input;
+mod boundary;
 mod deployments;
 mod energy;
 mod events;

@@ -1,0 +1,166 @@
+//! An election, and then the walk round the boundary.
+
+mod check;
+mod elections;
+mod geojson;
+mod printed;
+
+use hustings_core::protocols::boundary::{Boundary, Config, Gabriel, Rule, Timing};
+use hustings_sim::{Cut, Fault, Outcome, Simulation, Time};
+
+use self::check::{Check, Judgement, Sighting};
+use self::elections::AnyElection;
+use self::printed::Printed;
+use crate::{Election, Error, Options, Report};
+
+const MOST_FINDINGS: usize = 5;
+
+/// An election and the boundary walk on top of it: a run that is ready to start.
+#[derive(Debug)]
+pub struct Survey {
+    /// The election, whose plan now lasts long enough for the walk.
+    pub election: Election,
+    config: Config<elections::Config>,
+}
+
+/// What a [`Survey`] gives.
+#[derive(Debug)]
+pub struct Walks {
+    /// The run. Its verdict is on the election alone.
+    pub outcome: Outcome,
+    components: Vec<Judgement>,
+}
+
+impl Survey {
+    /// Reads or generates the network that `options` name, and checks them against it.
+    pub fn new(options: &Options) -> Result<Self, Error> {
+        Self::after(Election::new(options)?)
+    }
+
+    /// Adds the walk to `election`, which must be for the westernmost node.
+    pub fn after(mut election: Election) -> Result<Self, Error> {
+        require_westernmost(&election)?;
+        let options = &election.options;
+        let protocol = elections::Config::of(&election.protocol).ok_or_else(|| {
+            let option = if options.is_set("script") { "script" } else { "algorithm" };
+            options.blame(
+                option,
+                0,
+                "the walk needs an election; use vigil, minfind, dotro, brogo, ftsp or wbs",
+            )
+        })?;
+        let nodes = election.site.network().len();
+        let timing = Timing::new(election.plan.radio.frame(), nodes as u32);
+        if options.values.until.is_none() {
+            // An election that comes to rest has no set end, so it is timed on its own.
+            let elected = match election.plan.until {
+                Some(until) => until,
+                None => election.run(election.simulation())?.simulated,
+            };
+            let ready = elected.max(election.plan.last_fault() + timing.learning_time().into());
+            election.plan.until = Some(ready + Time::from(timing.walking_time(2 * nodes as u64)));
+        }
+        election.plan.per_node = true;
+        election.walks = true;
+        Ok(Self { election, config: Config { election: protocol, timing } })
+    }
+
+    /// The run, for observers and a progress callback to be added to. Observers see each step of the walk
+    /// as a [`Shown::Edge`](hustings_sim::Shown::Edge), and the nodes on it as marked.
+    pub fn simulation(&self) -> Simulation<'_> {
+        self.election.simulation()
+    }
+
+    /// Runs the election and the walk, and checks both. `simulation` comes from [`Survey::simulation`].
+    pub fn run(&self, simulation: Simulation) -> Result<Walks, Error> {
+        let (outcome, nodes) = if self.election.options.values.as_printed {
+            self.walk::<Printed>(simulation)?
+        } else {
+            self.walk::<Gabriel>(simulation)?
+        };
+        let mut members = vec![Vec::new(); outcome.verdict.components + 1];
+        outcome.nodes.iter().enumerate().for_each(|(node, it)| members[it.component].push(node));
+        let id = |node| self.election.site.network().id(node).to_owned();
+        let check = Check { nodes: &nodes, id: &id, is_unit_disc: self.is_unit_disc() };
+        Ok(Walks { components: members[1..].iter().map(|members| check.judge(members)).collect(), outcome })
+    }
+
+    fn walk<R: Rule>(&self, simulation: Simulation) -> Result<(Outcome, Vec<Sighting>), Error> {
+        let site = &self.election.site;
+        let mut sightings = vec![Sighting::default(); site.network().len()];
+        let outcome =
+            simulation.run_and_inspect::<Boundary<AnyElection, R>>(&self.config, |nodes, world| {
+                for (node, sighting) in sightings.iter_mut().enumerate() {
+                    let slot = site.slot(node);
+                    let (Some(state), Some([x, y, _])) = (&nodes[slot as usize], world.position(slot)) else {
+                        continue;
+                    };
+                    sighting.metres = [x, y];
+                    sighting
+                        .steps
+                        .extend(state.steps().filter_map(|(step, to)| Some((step, site.node_with(to)?))));
+                    if !sighting.steps.is_empty() {
+                        sighting.reaches.extend(world.neighbours(slot).map(|slot| site.node(slot)));
+                    }
+                }
+            })?;
+        Ok((outcome, sightings))
+    }
+
+    /// Whether, within a component, two nodes are linked just if they are in range as seen from above.
+    fn is_unit_disc(&self) -> bool {
+        let Election { site, plan, .. } = &self.election;
+        let network = site.network();
+        let points = network.positions().unwrap_or_default();
+        let obstructs = |fault: &Fault| {
+            matches!(fault, Fault::Cut { links: Cut::Wall(_) | Cut::Between(_), .. } | Fault::HealLink(_))
+        };
+        network.links().is_none()
+            && site.has_only_sound_links()
+            && (network.is_geographic() || points.iter().all(|it| it[2] == points[0][2]))
+            && !plan.faults.iter().any(|(_, fault)| obstructs(fault))
+    }
+
+    /// The result of a run, as the command gives it.
+    pub fn report(&self, walks: &Walks) -> Report {
+        let Election { site, options, .. } = &self.election;
+        let mut report = self.election.report(&walks.outcome);
+        let mut findings = walks.components.iter().zip(1..).flat_map(|(component, number)| {
+            component.faults.iter().map(move |fault| format!("the walk of component {number} {fault}"))
+        });
+        report.findings.extend(findings.by_ref().take(MOST_FINDINGS));
+        if let rest @ 1.. = findings.count() {
+            report.findings.push(format!("and {rest} more like these"));
+        }
+        let ids = |it: &Judgement| it.walk.iter().map(|&node| site.network().id(node).to_owned()).collect();
+        report.boundaries = Some(walks.components.iter().map(ids).collect());
+        report.correct = report.findings.is_empty();
+        if !report.correct {
+            report.replay = Some(options.command("boundary"));
+            (report.agreed_s, report.energy_to_agree_j) = (None, None);
+            (report.transmissions_to_agree, report.receptions_to_agree) = (None, None);
+        }
+        report
+    }
+}
+
+fn require_westernmost(Election { site, plan, options, by, .. }: &Election) -> Result<(), Error> {
+    const RULE: &str = "the walk must start from the westernmost node";
+    let network = site.network();
+    if network.positions().is_none() {
+        let cause = "this network has only links, and a boundary needs positions; give a file of positions as \
+                     NETWORK, and the links with --links";
+        return Err(Error::Input(cause.to_owned()));
+    }
+    let given =
+        [("by", by != "x"), ("max", plan.ballot.greatest), ("ineligible", !plan.ineligible.is_empty())];
+    if let Some((option, _)) = given.into_iter().find(|&(_, is_given)| is_given) {
+        return Err(options.blame(option, 0, format!("{RULE}; leave this option out")));
+    }
+    for event in &options.events {
+        if let Fault::Score(..) | Fault::Resign(_) = event.resolve(network)? {
+            return Err(Error::Input(format!("{}: {RULE}; leave this event out", event.place)));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,184 @@
+//! `hustings boundary`.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{HUSTINGS, Run, Sandbox, assert_has, number};
+
+/// A square of side 90 with a node in the middle, and a tail to the east.
+const KITE: &[(i32, i32)] = &[(0, 0), (0, 90), (90, 90), (90, 0), (45, 30), (180, 0), (270, 0)];
+
+fn run(sandbox: &Sandbox, arguments: &str) -> Run {
+    Run::of(sandbox.command(HUSTINGS).arg("boundary").args(shlex::split(arguments).unwrap()))
+}
+
+#[track_caller]
+pub(crate) fn walk(sandbox: &Sandbox, arguments: &str) -> Value {
+    let run = run(sandbox, &format!("{arguments} --json"));
+    let result: Value = serde_json::from_str(&run.stdout).unwrap_or_else(|_| panic!("{arguments}: {run:?}"));
+    assert_eq!((run.status, &*run.stderr), (Some(i32::from(result["correct"] == false)), ""), "{arguments}");
+    result
+}
+
+/// Has the points as `site.csv`, with ids from 1.
+fn site(points: &[(i32, i32)]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let rows = points.iter().zip(1..).map(|((x, y), id)| format!("{id},{x},{y}\n"));
+    sandbox.write("site.csv", format!("id,x_m,y_m\n{}", rows.collect::<String>()));
+    sandbox
+}
+
+/// The walks of a run that must be right, as `1 2 3 | 4`.
+#[track_caller]
+fn right(sandbox: &Sandbox, arguments: &str) -> String {
+    let result = walk(sandbox, arguments);
+    assert_eq!(result["findings"], json!([]), "{arguments}");
+    let walks: Vec<Vec<String>> = serde_json::from_value(result["boundaries"].clone()).unwrap();
+    assert_eq!(result["components"], walks.len());
+    walks.iter().map(|it| it.join(" ")).collect::<Vec<_>>().join(" | ")
+}
+
+#[test]
+fn the_anchor_is_enclosed_but_not_as_printed() {
+    let sandbox = site(&[(0, 0), (100, 0), (50, -5), (50, 90)]);
+    assert_eq!(right(&sandbox, "site.csv"), "1 3 4 3 2 3");
+    assert_has!(walk(&sandbox, "site.csv --as-printed"), {
+        "boundaries": [["1", "2", "3"]],
+        "findings": ["the walk of component 1 leaves 1 node outside: 4"],
+        "agreed_s": null,
+        "replay": "hustings boundary site.csv --as-printed --seed 1"
+    });
+}
+
+#[test]
+fn both_rules_escape_the_other_traps() {
+    let boat = [(20, 100), (80, 190), (100, 160), (110, 140), (120, 70), (190, 120)];
+    for (points, expected) in [
+        (&boat[..], "1 3 2 3 4 6 5 4"),
+        (&[(0, 0), (50, 80), (50, -80)], "1 2 1 3"),
+        (KITE, "1 2 3 4 6 7 6 4 5"),
+        (&[(0, 0), (40, 0), (80, 0), (120, 0)], "1 2 3 4 3 2"),
+        (&[(0, 0), (0, 40), (0, 80), (0, -40)], "4 1 2 3 2 1"),
+        (&[(0, 0), (60, 0), (60, 0), (120, 0)], "1 2 4 2"),
+        (&[(0, 0), (0, 0), (500, 0)], "1 | 3"),
+    ] {
+        assert_eq!(right(&site(points), "site.csv"), expected);
+        right(&site(points), "site.csv --as-printed");
+    }
+}
+
+#[test]
+fn a_leader_within_a_millimetre_of_a_lower_id_starts_the_walk() {
+    let sandbox = Sandbox::new();
+    sandbox.write("site.csv", "id,x_m,y_m\n1,999999000.0002,0\n2,999999000,0\n3,999999060,0\n");
+    assert_eq!(right(&sandbox, "site.csv"), "2 3");
+}
+
+#[test]
+fn grids_and_random_networks_are_enclosed() {
+    let grid: Vec<_> = (0..16).map(|place| (place % 4 * 50, place / 4 * 50)).collect();
+    assert_eq!(right(&site(&grid), "site.csv"), "1 5 9 13 14 15 16 12 8 4 3 2");
+    for (seed, range) in (1..=12).zip([36, 50, 100].into_iter().cycle()) {
+        right(&Sandbox::new(), &format!("--nodes 80 --range {range} --loss 10% --stagger 30s --seed {seed}"));
+    }
+}
+
+#[test]
+fn every_election_and_radio_gives_the_same_walk() {
+    let sandbox = Sandbox::new();
+    let expected = right(&sandbox, "--nodes 40");
+    for algorithm in ["minfind", "dotro", "brogo", "ftsp", "wbs"] {
+        assert_eq!(right(&sandbox, &format!("--nodes 40 --radio ideal --algorithm {algorithm}")), expected);
+    }
+    assert_eq!(right(&sandbox, "--nodes 40 --radio lpl"), expected);
+    assert_eq!(right(&sandbox, "--nodes 40 --radio ideal --loss 20%"), expected);
+}
+
+#[test]
+fn the_walk_follows_faults() {
+    let sandbox = site(KITE);
+    let whole = "1 2 3 4 6 7 6 4 5";
+    for (events, expected) in [
+        (&["kill = 'leader'"][..], "2 3 4 6 7 6 4 5"),
+        (&["kill = '5'"], "1 2 3 4 6 7 6 4"),
+        (&["kill = '6'"], "1 2 3 4 5 | 7"),
+        (&["kill = '5'", "revive = '5'"], whole),
+        (&["kill = '1'", "revive = '1'"], whole),
+        (&["reboot = '4'", "reboot = 'leader'"], whole),
+        (&["cut = { x = 130 }"], "1 2 3 4 5 | 6 7"),
+        (&["cut = { x = 130 }", "heal = 'all'"], whole),
+        (&["cut = { link = ['1', '5'] }"], "1 2 3 4 6 7 6 4"),
+        (&["move = { node = '7', to = [-80, 0] }"], "7 1 2 3 4 6 4 5 1"),
+    ] {
+        let events = events.iter().zip([60, 150]).map(|(it, at)| format!("[[event]]\nat = '{at}s'\n{it}\n"));
+        let events = events.collect::<String>();
+        sandbox.write("faults.toml", format!("network = 'site.csv'\nloss = 0.1\n{events}"));
+        assert_eq!(right(&sandbox, "faults.toml"), expected, "{events}");
+    }
+}
+
+#[test]
+fn a_crowd_past_the_neighbour_limit_is_enclosed() {
+    let mut points: Vec<_> = (0..170).map(|place| (place * 37 % 61, place * place % 59)).collect();
+    points.push((150, 30));
+    let result = walk(&site(&points), "site.csv --radio ideal --until 100s");
+    assert_has!(result, {"components": 1, "findings": []});
+    assert!(number(&result["links"]) > 170.0 * 169.0 / 2.0);
+}
+
+#[test]
+fn a_run_that_ends_too_soon_is_wrong() {
+    let result = walk(&site(KITE), "site.csv --until 5s");
+    assert_has!(result, {"leaders": ["1"], "findings": ["the walk of component 1 has not started"]});
+}
+
+#[test]
+fn observers_see_each_step_once() {
+    let sandbox = site(KITE);
+    right(&sandbox, "site.csv --trace run.jsonl --save-nodes nodes.csv");
+    let edges = sandbox.json_lines("run.jsonl").into_iter().filter(|it| it["event"] == "edge");
+    let ends: String = edges.map(|it| it["to"].as_str().unwrap().to_owned()).collect();
+    assert_eq!(ends, "234676451");
+    assert_eq!(sandbox.column("nodes.csv", "marked"), ["true"; 7]);
+}
+
+#[test]
+fn geojson_has_anticlockwise_rings_and_lines_and_points() {
+    let sandbox = site(&[KITE, &[(900, 0)]].concat());
+    right(&sandbox, "site.csv --save-boundary site.geojson");
+    let file: Value = serde_json::from_str(&sandbox.read("site.geojson")).unwrap();
+    let shapes: Vec<_> =
+        file["features"].as_array().unwrap().iter().map(|it| it["geometry"].clone()).collect();
+    let ring = [[0., 0.], [45., 30.], [90., 0.], [90., 90.], [0., 90.], [0., 0.]];
+    let expected = [
+        json!({"type": "Polygon", "coordinates": [ring]}),
+        json!({"type": "LineString", "coordinates": [[270., 0.], [180., 0.], [90., 0.]]}),
+        json!({"type": "Point", "coordinates": [900., 0.]}),
+    ];
+    assert_eq!(shapes, expected);
+
+    sandbox.write("map.csv", "id,lon,lat\na,144.9600,-37.81\nb,144.9608,-37.81\nc,144.9604,-37.8094\n");
+    assert_eq!(right(&sandbox, "map.csv --save-boundary map.geojson"), "a c b");
+    let file: Value = serde_json::from_str(&sandbox.read("map.geojson")).unwrap();
+    assert_eq!(file.get("crs"), None);
+    assert_eq!(file["features"][0]["geometry"]["coordinates"][0][1], json!([144.9608, -37.81]));
+}
+
+#[test]
+fn what_cannot_give_a_boundary_is_refused() {
+    let sandbox = site(KITE);
+    sandbox.write("links.csv", "from,to\n1,2\n");
+    sandbox.write("resign.toml", "[[event]]\nat = '1s'\nresign = 'leader'\n");
+    for (arguments, fragment) in [
+        ("--by id", "--by id: the walk must start from the westernmost node"),
+        ("--max", "westernmost"),
+        ("--ineligible 1", "westernmost"),
+        ("resign.toml", "westernmost"),
+        ("--algorithm lmf", "needs an election"),
+        ("links.csv", "needs positions"),
+        ("--save-boundary out.csv", "end the name in .geojson"),
+        ("--save-boundary a.geojson --save-nodes a.geojson", "already reads or writes"),
+    ] {
+        let run = run(&sandbox, arguments);
+        assert!(run.status == Some(2) && run.stderr.contains(fragment), "{arguments}: {run:?}");
+    }
+}
