@@ -124,6 +124,7 @@ def stub() -> str:
         *report("Result", CRATES / "hustings/src/report.rs"),
         *report("ProjectResult", CRATES / "hustings-cupcarbon/src/runtime/report.rs"),
         *function(hustings.elect, "Result"),
+        *function(hustings.boundary, "Result"),
         *function(hustings.run, "ProjectResult"),
         *function(hustings.sweep, "Runs"),
     ]

@@ -8,8 +8,8 @@ True
 from ._job import HustingsWarning
 from ._native import VERSION
 from ._result import ProjectResult, Result
-from ._single import elect, run
+from ._single import boundary, elect, run
 from ._sweep import sweep
 
-__all__ = ["HustingsWarning", "ProjectResult", "Result", "elect", "run", "sweep"]
+__all__ = ["HustingsWarning", "ProjectResult", "Result", "boundary", "elect", "run", "sweep"]
 __version__ = VERSION

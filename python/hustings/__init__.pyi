@@ -20,7 +20,7 @@ _Time: TypeAlias = _Number | timedelta
 _Strike: TypeAlias = str | tuple[Hashable, _Time]
 _PerNode: TypeAlias = Iterable[SupportsFloat] | Mapping[Any, SupportsFloat]
 
-__all__ = ["HustingsWarning", "ProjectResult", "Result", "elect", "run", "sweep"]
+__all__ = ["HustingsWarning", "ProjectResult", "Result", "boundary", "elect", "run", "sweep"]
 
 class Result(_result.Result):
     """The result of an election. Its attributes are the keys of the command's `--json`."""
@@ -89,6 +89,8 @@ class Result(_result.Result):
     """The reference nodes of BROGO, FLF and Flooding."""
     marked: list[str] | None
     """A building block's output: the nodes reached, the leaves, or the local minima."""
+    boundaries: list[list[str]] | None
+    """From a boundary walk: for each component, the ids along it, the first not repeated at the end."""
     faults: list[Any]
     """The faults that struck."""
     input: Any
@@ -197,6 +199,134 @@ def elect(
             metres, a pandas frame, or a NetworkX graph. Without it, a network is generated.
         scenario: A TOML file of options and faults. Options given here override it.
         per_node: Keep each node's result, as the frame `Result.per_node`.
+        nodes: Size of the generated network [default: 1000].
+        shape: Shape of the generated network: field, grid, line, ring or clusters [default: field].
+        range: Radio range [default: the file's, or 100].
+        true_metres: Link a CupCarbon project's nodes by true distance, not by CupCarbon's own rule.
+        seed: Settles the network and all else that is random [default: 1].
+        algorithm: vigil, minfind, dotro, brogo, ftsp or wbs; or a building block: flooding, flf or lmf
+            [default: vigil].
+        script: Run this SenScript file on every node, in place of an algorithm. Marked nodes count as
+            leaders.
+        as_printed: Run the papers' pseudo-code without our repairs.
+        by: What to elect by: x, y, id, random, battery, or a column of the file [default: x; without
+            positions, id].
+        max: Elect the greatest value, not the least.
+        until: When the run ends, such as 90s or 24h [default: once nothing is pending, or a time that
+            suits the network].
+        failover: Replace a dead leader within about this time [default: 10s; lpl: 320s].
+        partition: Give a part that is cut off its own leader within about this time [default: 6 times
+            the failover].
+        dead_band: Announce a score anew only once it has moved by more than this [default: 0; by
+            battery, 5% of the largest].
+        ineligible: A node that only relays. Repeatable.
+        radio: 802.15.4, ideal (1 ms a frame, no collisions), lpl (low-power listening) or, for a
+            script, cupcarbon [default: 802.15.4].
+        loss: Further loss per frame and receiver, such as 0.1 or 10% [default: 0].
+        propagation: disc or log-distance [default: disc].
+        exponent: Path-loss exponent; implies log-distance [default: 3].
+        shadowing: Standard deviation of the shadowing; implies log-distance [default: 4].
+        one_way: Share of links that work in one direction only [default: 0].
+        links: Take the links from this edge list or k7 trace, and only the positions from NETWORK.
+        queue: Frames that a node can hold for sending [default: 64; ideal radio: any number].
+        payload: Give every frame this MAC payload, whatever it carries.
+        stagger: Nodes power on at random within this time [default: 0].
+        kill: Cut the power of a node, or of `leader`, such as leader@30s. Repeatable.
+        revive: Start a dead node again, blank. Repeatable.
+        energy: cc2420, nrf52840 or cupcarbon (per byte) [default: cc2420].
+        battery: Joules in each battery: a number, LOW..HIGH to draw at random, or a column of the file
+            [default: never flat].
+        volts: Your own radio's supply voltage [default: 3].
+        send_ma: Its current while sending.
+        receive_ma: Its current while receiving.
+        listen_ma: Its current while listening [default: as while receiving].
+        sleep_ma: Its current while asleep.
+        jitter: A node's opening frame waits up to this long [default: 0].
+        tmax: MinFind stops this long after its start.
+        wt: The silence that ends MinFind (in place of tmax) or LMF, or makes a BROGO leaf report.
+        wt1: The silence that ends DoTRo's step 1.
+        wt2: The silence that ends DoTRo's step 2.
+        root_wt: The silence after which BROGO's root decides.
+        root: Reference node of BROGO, FLF and Flooding. Repeatable [default: the centre of each
+            component].
+        period: The time between a node's FTSP beacons [default: 10s; lpl: 320s].
+        span: How long the worst value waits in WBS [default: a flood's time to cross the network, for
+            each node].
+        id_column: The column of ids.
+        x_column: The column of x, in metres.
+        y_column: The column of y, in metres.
+        z_column: The column of z, in metres.
+        lon_column: The column of longitudes.
+        lat_column: The column of latitudes.
+        directed: Each row of an edge list is a link in one direction.
+        channel: Take the links of this channel, as from a k7 trace [default: the mean of all]."""
+
+def boundary(
+    network: _Network | None = None,
+    *,
+    scenario: _Path | None = None,
+    per_node: bool = False,
+    nodes: _Number | None = None,
+    shape: str | None = None,
+    range: _Number | None = None,
+    true_metres: bool | None = None,
+    seed: _Number | None = None,
+    algorithm: str | None = None,
+    script: _Path | None = None,
+    as_printed: bool | None = None,
+    by: str | _PerNode | None = None,
+    max: bool | None = None,
+    until: _Time | None = None,
+    failover: _Time | None = None,
+    partition: _Time | None = None,
+    dead_band: _Number | None = None,
+    ineligible: _Many[Hashable] | None = None,
+    radio: str | None = None,
+    loss: _Number | None = None,
+    propagation: str | None = None,
+    exponent: _Number | None = None,
+    shadowing: _Number | None = None,
+    one_way: _Number | None = None,
+    links: _Network | None = None,
+    queue: _Number | None = None,
+    payload: _Number | None = None,
+    stagger: _Time | None = None,
+    kill: _Many[_Strike] | None = None,
+    revive: _Many[_Strike] | None = None,
+    energy: str | None = None,
+    battery: _Number | _PerNode | None = None,
+    volts: _Number | None = None,
+    send_ma: _Number | None = None,
+    receive_ma: _Number | None = None,
+    listen_ma: _Number | None = None,
+    sleep_ma: _Number | None = None,
+    jitter: _Time | None = None,
+    tmax: _Time | None = None,
+    wt: _Time | None = None,
+    wt1: _Time | None = None,
+    wt2: _Time | None = None,
+    root_wt: _Time | None = None,
+    root: _Many[Hashable] | None = None,
+    period: _Time | None = None,
+    span: _Time | None = None,
+    id_column: str | SupportsIndex | None = None,
+    x_column: str | SupportsIndex | None = None,
+    y_column: str | SupportsIndex | None = None,
+    z_column: str | SupportsIndex | None = None,
+    lon_column: str | SupportsIndex | None = None,
+    lat_column: str | SupportsIndex | None = None,
+    directed: bool | None = None,
+    channel: _Number | None = None,
+) -> Result:
+    """Elects the westernmost node, walks the boundary from it, and has both checked.
+
+    >>> boundary([(0, 0), (80, 0), (40, 60)]).boundary_nodes
+    [[0, 2, 1]]
+
+    Args:
+        network: As in `elect`. It must have positions.
+        scenario: As in `elect`.
+        per_node: Keep each node's result, as the frame `Result.per_node`. Those on a walk are `marked`.
         nodes: Size of the generated network [default: 1000].
         shape: Shape of the generated network: field, grid, line, ring or clusters [default: field].
         range: Radio range [default: the file's, or 100].

@@ -16,10 +16,10 @@ class HustingsWarning(UserWarning):
     """An option or a fault was given to no effect."""
 
 
-def warn(messages: Iterable[str]) -> None:
-    """Blames the line that called the function that calls this."""
+def warn(messages: Iterable[str], stacklevel: int = 3) -> None:
+    """By default, blames the line that called the function that calls this."""
     for message in messages:
-        warnings.warn(message, HustingsWarning, stacklevel=3)
+        warnings.warn(message, HustingsWarning, stacklevel=stacklevel)
 
 
 class Job:

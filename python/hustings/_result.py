@@ -43,6 +43,7 @@ class Result(Report):
         labels: Mapping[str, Any] | None,
     ) -> None:
         self.marked: list[str] | None = None
+        self.boundaries: list[list[str]] | None = None
         super().__init__(report, summary)
         self._nodes, self._labels = nodes, labels
 
@@ -50,6 +51,11 @@ class Result(Report):
     def leader_nodes(self) -> list[Any]:
         """The leaders as you labelled them: nodes of the graph, ids of the frame, or rows of the array."""
         return self._labelled(self._report["leaders"])
+
+    @property
+    def boundary_nodes(self) -> list[list[Any]]:
+        """The walks that `boundary` found, labelled as `leader_nodes` is."""
+        return [self._labelled(walk) for walk in self.boundaries or ()]
 
     @property
     def per_node(self) -> "DataFrame":

@@ -1,4 +1,4 @@
-"""One election, or one run of a project."""
+"""One election, one boundary walk, or one run of a project."""
 
 import json
 from typing import Any
@@ -24,15 +24,33 @@ def elect(network: Any = None, *, scenario: Any = None, per_node: bool = False, 
         scenario: A TOML file of options and faults. Options given here override it.
         per_node: Keep each node's result, as the frame `Result.per_node`.
     """
-    options = {"network": network, **options}
+    return _hold("elect", {"network": network, **options}, scenario, per_node)
+
+
+@with_options()
+def boundary(network: Any = None, *, scenario: Any = None, per_node: bool = False, **options: Any) -> Result:
+    """Elects the westernmost node, walks the boundary from it, and has both checked.
+
+    >>> boundary([(0, 0), (80, 0), (40, 60)]).boundary_nodes
+    [[0, 2, 1]]
+
+    Args:
+        network: As in `elect`. It must have positions.
+        scenario: As in `elect`.
+        per_node: Keep each node's result, as the frame `Result.per_node`. Those on a walk are `marked`.
+    """
+    return _hold("boundary", {"network": network, **options}, scenario, per_node)
+
+
+def _hold(function: str, options: dict[str, Any], scenario: Any, per_node: bool) -> Result:
     builder = Builder(options, scenario)
     for name, value in options.items():
-        spec = spec_of("elect", name)
+        spec = spec_of(function, name)
         if value is not None and not builder.takes_as_scenario(spec, value):
             builder.job.typed += [(name, [it]) for it in builder.texts(spec, value)]
     with builder.in_callers_terms():
-        elected = _native.elect(builder.job, bool(per_node))
-    warn(elected["warnings"])
+        elected = getattr(_native, function)(builder.job, bool(per_node))
+    warn(elected["warnings"], stacklevel=4)
     report = json.loads(elected["json"])
     if builder.job.held or builder.job.columns:
         report["replay"] = None  # no command can name what is in memory

@@ -12,7 +12,7 @@ mod native {
     #[pymodule_export]
     use crate::{
         job::options,
-        single::{elect, run},
+        single::{boundary, elect, run},
         stop::Stop,
         sweep::{Sweep, run_chunk},
         table::csv,

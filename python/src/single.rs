@@ -1,8 +1,8 @@
-//! One election, or one run of a project.
+//! One election, one boundary walk, or one run of a project.
 
 use hustings::network::{Column, Values};
 use hustings::sim::Outcome;
-use hustings::{Election, Error, Options, Run};
+use hustings::{Election, Error, Options, Report, Run, Survey};
 use pyo3::prelude::*;
 
 use crate::job::{Job, json};
@@ -34,6 +34,15 @@ pub(crate) fn elect(py: Python, job: Job, per_node: bool) -> PyResult<Finished> 
 }
 
 #[pyfunction]
+pub(crate) fn boundary(py: Python, job: Job, per_node: bool) -> PyResult<Finished> {
+    Stop::default().watch(py, move |stop| {
+        let survey = Survey::new(&job.options()?)?;
+        let walks = survey.run(survey.simulation().on_progress(&mut |_, _| stop.flow()))?;
+        finish(&survey.election, &walks.outcome, &survey.report(&walks), per_node)
+    })
+}
+
+#[pyfunction]
 pub(crate) fn run(py: Python, job: Job) -> PyResult<Finished> {
     Stop::default().watch(py, move |stop| {
         let run = Run::new(&job.options()?)?;
@@ -51,12 +60,20 @@ fn hold(options: &Options, per_node: bool, flow: Flow) -> Result<Finished, Error
     let mut election = Election::new(options)?;
     election.plan.per_node = per_node;
     let outcome = election.run(election.simulation().on_progress(&mut |_, _| flow()))?;
-    let report = election.report(&outcome);
+    finish(&election, &outcome, &election.report(&outcome), per_node)
+}
+
+fn finish(
+    election: &Election,
+    outcome: &Outcome,
+    report: &Report,
+    per_node: bool,
+) -> Result<Finished, Error> {
     Ok(Finished {
-        json: json(&report)?,
+        json: json(report)?,
         summary: report.to_string(),
         warnings: election.warnings(),
-        nodes: per_node.then(|| node_columns(&election, &outcome)),
+        nodes: per_node.then(|| node_columns(election, outcome)),
     })
 }
 
