@@ -6,9 +6,11 @@
 //!
 //! - [`Key`] is the order in which nodes are elected.
 //! - [`protocols`] holds the elections and their building blocks.
-//! - [`wire`] says how large a message is on the air.
+//! - [`wire`] turns messages into authenticated frames.
+//! - [`driver`] runs a protocol on a real link.
 #![no_std]
 
+pub mod driver;
 mod key;
 mod protocol;
 pub mod protocols;

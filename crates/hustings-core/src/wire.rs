@@ -2,17 +2,18 @@
 //!
 //! | Bytes | Field |
 //! |---|---|
-//! | 1 | Format version (high four bits); length of the sender's id (low four) |
+//! | 1 | [`Kind`] (top two bits); format version (next two); length of the sender's id (low four) |
 //! | 2 | Network id, little-endian |
 //! | 1 | Low byte of the stamp |
 //! | 0 to 8 | Sender's id, little-endian, without its leading zero bytes |
 //! | any | The message |
-//! | 8 | SipHash-2-4, under the network key, of the whole stamp and all the bytes above |
+//! | 8 | SipHash-2-4, under the network key, of the whole stamp, all the bytes above, and any addressee |
 
 use core::hash::Hasher;
 
 use postcard::ser_flavors::Size;
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use siphasher::sip::SipHasher24;
 
 use crate::NodeId;
@@ -23,6 +24,9 @@ const TAG_LEN: usize = 8;
 
 /// The most that the envelope adds to a message.
 pub const MAX_ENVELOPE_LEN: usize = envelope_len(NodeId(u64::MAX));
+
+/// No frame is longer. Vigil's take at most 60 bytes.
+pub const MAX_FRAME_LEN: usize = 96;
 
 const fn id_len(id: NodeId) -> usize {
     (u64::BITS - id.0.leading_zeros()).div_ceil(8) as usize
@@ -39,6 +43,63 @@ pub fn encoded_len(message: &impl Serialize) -> usize {
     postcard::serialize_with_flavor(message, Size::default()).unwrap_or(usize::MAX)
 }
 
+/// What a frame carries, and for whom.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A protocol's message for every neighbour.
+    Broadcast = 0,
+    /// A protocol's message for one neighbour, whose id is not sent but is covered by the tag.
+    Unicast = 1,
+    /// The sender's clock, as a challenge or a response.
+    Clock = 2,
+}
+
+/// What a frame's tag covers besides the network id and the message.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Label {
+    pub(crate) kind: Kind,
+    pub(crate) sender: NodeId,
+    pub(crate) stamp: u64,
+    pub(crate) addressee: Option<NodeId>,
+}
+
+/// A received frame, taken apart. Nothing in it is to be believed until [`Credentials::verify`] says so.
+#[derive(Clone, Copy, Debug)]
+pub struct Envelope<'a> {
+    /// What it carries.
+    pub kind: Kind,
+    /// Its network's id.
+    pub network: u16,
+    /// The low byte of its stamp.
+    pub stamp_byte: u8,
+    /// Who sent it.
+    pub sender: NodeId,
+    body: &'a [u8],
+    signed: &'a [u8],
+    tag: u64,
+}
+
+impl<'a> Envelope<'a> {
+    /// Takes `frame` apart, if it is in this version of the format.
+    pub fn parse(frame: &'a [u8]) -> Option<Self> {
+        let (signed, tag) = frame.split_last_chunk::<TAG_LEN>()?;
+        let (&[first, low, high, stamp_byte], rest) = signed.split_first_chunk::<HEADER_LEN>()?;
+        let kind = *[Kind::Broadcast, Kind::Unicast, Kind::Clock].get(usize::from(first >> 6))?;
+        let (id, body) = rest.split_at_checked(usize::from(first & 0xf))?;
+        let sender = NodeId(id.iter().rfold(0, |id, &byte| id << 8 | u64::from(byte)));
+        let is_valid =
+            first >> 4 & 3 == VERSION && id.len() == id_len(sender) && frame.len() <= MAX_FRAME_LEN;
+        let (network, tag) = (u16::from_le_bytes([low, high]), u64::from_le_bytes(*tag));
+        is_valid.then_some(Self { kind, network, stamp_byte, sender, body, signed, tag })
+    }
+
+    /// The message, if the frame holds one of this type and nothing more.
+    pub fn message<M: DeserializeOwned>(&self) -> Option<M> {
+        let (message, rest) = postcard::take_from_bytes(self.body).ok()?;
+        rest.is_empty().then_some(message)
+    }
+}
+
 /// What the members of one network share.
 #[derive(Clone, Default)]
 pub struct Credentials {
@@ -49,7 +110,7 @@ pub struct Credentials {
 }
 
 impl Credentials {
-    /// Writes the frame that carries `message` into `buffer`, unless it does not fit.
+    /// Writes the frame that broadcasts `message` into `buffer`, unless it does not fit.
     pub fn seal<'a>(
         &self,
         sender: NodeId,
@@ -57,22 +118,44 @@ impl Credentials {
         message: &impl Serialize,
         buffer: &'a mut [u8],
     ) -> Option<&'a [u8]> {
-        let id_len = id_len(sender);
-        let (header, rest) = buffer.split_at_mut_checked(HEADER_LEN + id_len)?;
-        let [low, high] = self.network.to_le_bytes();
-        header[..HEADER_LEN].copy_from_slice(&[VERSION << 4 | id_len as u8, low, high, stamp as u8]);
-        header[HEADER_LEN..].copy_from_slice(&sender.0.to_le_bytes()[..id_len]);
-        let signed_len = header.len() + postcard::to_slice(message, rest).ok()?.len();
-        let frame = buffer.get_mut(..signed_len + TAG_LEN)?;
-        let (signed, tag) = frame.split_at_mut(signed_len);
-        tag.copy_from_slice(&self.tag(stamp, signed).to_le_bytes());
+        self.seal_as(&Label { kind: Kind::Broadcast, sender, stamp, addressee: None }, message, buffer)
+    }
+
+    pub(crate) fn seal_as<'a>(
+        &self,
+        label: &Label,
+        message: &impl Serialize,
+        buffer: &'a mut [u8],
+    ) -> Option<&'a [u8]> {
+        let body_len =
+            postcard::to_slice(message, buffer.get_mut(HEADER_LEN + id_len(label.sender)..)?).ok()?.len();
+        self.enclose(label, buffer.get_mut(..envelope_len(label.sender) + body_len)?)
+    }
+
+    /// Writes the envelope round the message that `frame` already holds.
+    fn enclose<'a>(&self, label: &Label, frame: &'a mut [u8]) -> Option<&'a [u8]> {
+        let (signed, tag) = frame.split_last_chunk_mut::<TAG_LEN>()?;
+        let (header, rest) = signed.split_first_chunk_mut::<HEADER_LEN>()?;
+        let (id_len, [low, high]) = (id_len(label.sender), self.network.to_le_bytes());
+        *header = [(label.kind as u8) << 6 | VERSION << 4 | id_len as u8, low, high, label.stamp as u8];
+        rest.iter_mut().zip(label.sender.0.to_le_bytes()).take(id_len).for_each(|(to, byte)| *to = byte);
+        *tag = self.tag(label.stamp, signed, label.addressee).to_le_bytes();
         Some(frame)
     }
 
-    fn tag(&self, stamp: u64, signed: &[u8]) -> u64 {
+    /// Whether a holder of the key sealed this frame with `stamp` and, if it is a unicast, for `hearer`.
+    pub fn verify(&self, envelope: &Envelope<'_>, stamp: u64, hearer: NodeId) -> bool {
+        self.tag(stamp, envelope.signed, (envelope.kind == Kind::Unicast).then_some(hearer)) == envelope.tag
+    }
+
+    #[inline(never)]
+    pub(crate) fn tag(&self, stamp: u64, signed: &[u8], addressee: Option<NodeId>) -> u64 {
         let mut hasher = SipHasher24::new_with_key(&self.key);
         hasher.write(&stamp.to_le_bytes());
         hasher.write(signed);
+        if let Some(NodeId(id)) = addressee {
+            hasher.write(&id.to_le_bytes());
+        }
         hasher.finish()
     }
 }

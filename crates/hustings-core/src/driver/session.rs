@@ -1,0 +1,225 @@
+//! Seals frames, and lets in only those that are authentic and fresh.
+//!
+//! No frame bears a stamp before some node's clock has reached it, and clocks start at random. So a
+//! frame whose stamp is near the hearer's clock was made just now. That also makes a clock's reading a
+//! nonce: a response quotes the challenger's, and so convinces every node that shares that clock.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::clock::{Budget, Clock, WINDOW};
+use super::counters::{Counters, Dropped, bump};
+use super::{Frame, Link, NEVER};
+use crate::wire::{Credentials, Envelope, Kind, Label, MAX_FRAME_LEN};
+use crate::{Micros, NodeId};
+
+/// Challenges and responses wait up to this long, so that neighbours do not all send at once.
+const TURN: Micros = Micros::millis(50);
+const CHALLENGE_PERIOD: Micros = Micros::seconds(1);
+/// About all that an 802.15.4 radio can send. With less, recorded challenges could crowd out real ones.
+const RESPONSE_PERIOD: Micros = Micros::millis(4);
+
+/// The message of a [`Kind::Clock`] frame: a challenge, or the response to the clock that it `quotes`.
+#[derive(Serialize, Deserialize)]
+struct Reading {
+    clock: [u8; 8],
+    quotes: Option<[u8; 8]>,
+}
+
+/// A response that waits for its turn.
+#[derive(Clone, Copy)]
+struct Response {
+    quotes: u64,
+    due: Micros,
+    /// It is for one challenger, so another node's response will do as well.
+    is_solicited: bool,
+}
+
+pub(super) struct Session {
+    credentials: Credentials,
+    id: NodeId,
+    draws: u64,
+    clock: Clock,
+    /// The clock that it last left, set at that moment. Neighbours may use it for a little longer.
+    former: Clock,
+    challenge_due: Micros,
+    response: Option<Response>,
+    challenges: Budget<8, { CHALLENGE_PERIOD.0 }>,
+    responses: Budget<32, { RESPONSE_PERIOD.0 }>,
+    pub(super) counters: Counters,
+}
+
+impl Session {
+    pub(super) fn new(credentials: Credentials, id: NodeId, boot_number: u64, now: Micros) -> Self {
+        // Half the range is left for the clock to run into.
+        let clock = Clock::new(scramble(&credentials, id, boot_number) >> 1, now);
+        Self {
+            credentials,
+            id,
+            draws: boot_number,
+            clock,
+            former: clock,
+            challenge_due: now,
+            response: None,
+            challenges: Budget::default(),
+            responses: Budget::default(),
+            counters: Counters::default(),
+        }
+    }
+
+    pub(super) fn draw(&mut self) -> u64 {
+        self.draws = self.draws.wrapping_add(1);
+        scramble(&self.credentials, self.id, self.draws)
+    }
+
+    pub(super) fn draw_up_to(&mut self, most: Micros) -> Micros {
+        Micros(self.draw() % most.0.saturating_add(1))
+    }
+
+    pub(super) fn deadline(&self) -> Micros {
+        self.challenge_due.min(self.response.map_or(NEVER, |response| response.due))
+    }
+
+    /// Sends what is due. A node that is `joining` challenges again and again, in case of loss.
+    pub(super) fn poll(&mut self, now: Micros, joining: bool, link: &mut Link<'_>) {
+        if self.response.is_some_and(|response| response.due <= now) {
+            self.respond(now, link);
+        }
+        if self.challenge_due <= now {
+            self.challenge_due = if joining { now + CHALLENGE_PERIOD / 2 } else { NEVER };
+            self.challenges.spend(now);
+            self.send_reading(None, now, link);
+        }
+    }
+
+    pub(super) fn send(
+        &mut self,
+        to: Option<NodeId>,
+        message: &impl Serialize,
+        now: Micros,
+        link: &mut Link<'_>,
+    ) {
+        // A neighbour that waits for this clock could not verify the message without it.
+        self.respond(now, link);
+        let kind = if to.is_some() { Kind::Unicast } else { Kind::Broadcast };
+        let sent = self.emit(kind, to, message, now, link);
+        bump(if sent { &mut self.counters.sent } else { &mut self.counters.too_long });
+    }
+
+    fn respond(&mut self, now: Micros, link: &mut Link<'_>) {
+        if let Some(response) = self.response.take() {
+            self.send_reading(Some(response.quotes), now, link);
+        }
+    }
+
+    fn send_reading(&mut self, quotes: Option<u64>, now: Micros, link: &mut Link<'_>) {
+        let reading =
+            Reading { clock: self.clock.read(now).to_le_bytes(), quotes: quotes.map(u64::to_le_bytes) };
+        self.emit(Kind::Clock, None, &reading, now, link);
+        bump(&mut self.counters.clock_sent);
+    }
+
+    fn emit(
+        &self,
+        kind: Kind,
+        to: Option<NodeId>,
+        message: &impl Serialize,
+        now: Micros,
+        link: &mut Link<'_>,
+    ) -> bool {
+        let label = Label { kind, sender: self.id, stamp: self.clock.read(now), addressee: to };
+        let mut buffer = [0; MAX_FRAME_LEN];
+        self.credentials
+            .seal_as(&label, message, &mut buffer)
+            .map(|bytes| link(Frame { to, bytes }))
+            .is_some()
+    }
+
+    /// The protocol's message in `frame`, and its sender. Challenges and responses are dealt with here.
+    pub(super) fn open<M: DeserializeOwned>(
+        &mut self,
+        frame: &[u8],
+        now: Micros,
+        link: &mut Link<'_>,
+    ) -> Result<Option<(NodeId, M)>, Dropped> {
+        let envelope = Envelope::parse(frame).ok_or(Dropped::Junk)?;
+        if envelope.network != self.credentials.network {
+            return Err(Dropped::Foreign);
+        } else if envelope.sender == self.id {
+            return Err(Dropped::Own);
+        } else if envelope.kind == Kind::Clock {
+            return self.hear_reading(&envelope, now, link).map(|()| None);
+        }
+        let verified = |clock: Clock| {
+            let stamp = clock.complete(envelope.stamp_byte, now);
+            self.credentials.verify(&envelope, stamp, self.id).then_some(stamp)
+        };
+        match verified(self.clock).or_else(|| verified(self.former(now)?)) {
+            Some(stamp) => self.clock.catch_up(stamp, now),
+            None if envelope.kind == Kind::Unicast => return Err(Dropped::Overheard),
+            None => {
+                self.doubt(now);
+                return Err(Dropped::Unverified);
+            }
+        }
+        Ok(Some((envelope.sender, envelope.message().ok_or(Dropped::Junk)?)))
+    }
+
+    fn former(&self, now: Micros) -> Option<Clock> {
+        (now < self.former.since() + WINDOW).then_some(self.former)
+    }
+
+    fn hear_reading(
+        &mut self,
+        envelope: &Envelope<'_>,
+        now: Micros,
+        link: &mut Link<'_>,
+    ) -> Result<(), Dropped> {
+        let reading: Reading = envelope.message().ok_or(Dropped::Junk)?;
+        let (theirs, quotes) = (u64::from_le_bytes(reading.clock), reading.quotes.map(u64::from_le_bytes));
+        // No challenge follows, or two nodes with different keys would challenge each other for ever.
+        if !self.credentials.verify(envelope, theirs, self.id) {
+            return Err(Dropped::Unverified);
+        }
+        let ours = self.clock.read(now);
+        let is_ours = |stamp| {
+            self.clock.is_fresh(stamp, now)
+                || self.former(now).is_some_and(|former| former.is_fresh(stamp, now))
+        };
+        if self.clock.is_fresh(theirs, now) {
+            self.clock.catch_up(theirs, now);
+            self.response.take_if(|response| response.is_solicited && Some(response.quotes) == quotes);
+        } else if theirs > ours && quotes.is_some_and(is_ours) {
+            (self.former, self.clock) = (Clock::new(ours, now), Clock::new(theirs, now));
+            self.await_turn(ours, false, now, link);
+        } else if theirs > ours || quotes.is_some() && self.response.is_some() {
+            self.doubt(now);
+        } else if self.responses.available_at() > now {
+            return Err(Dropped::Excess);
+        } else if self.response.is_none_or(|response| response.quotes != theirs) {
+            self.responses.spend(now);
+            self.await_turn(theirs, true, now, link);
+        }
+        Ok(())
+    }
+
+    /// There is room for one response. An earlier one goes at once, so that none can push another out.
+    fn await_turn(&mut self, quotes: u64, is_solicited: bool, now: Micros, link: &mut Link<'_>) {
+        self.respond(now, link);
+        self.response = Some(Response { quotes, due: now + self.draw_up_to(TURN), is_solicited });
+    }
+
+    /// A neighbour may have another clock. One challenge serves for all, whatever set it off, and it is
+    /// put off rather than given up, so junk cannot use up the chance of one.
+    fn doubt(&mut self, now: Micros) {
+        let turn = now.max(self.challenges.available_at()) + TURN;
+        if self.challenge_due > turn + TURN {
+            self.challenge_due = turn + self.draw_up_to(TURN);
+        }
+    }
+}
+
+/// A random number. It is no frame's tag, as no frame starts with a zero byte.
+fn scramble(credentials: &Credentials, id: NodeId, count: u64) -> u64 {
+    credentials.tag(count, &[0], Some(id))
+}
