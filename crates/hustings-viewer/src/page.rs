@@ -12,6 +12,11 @@ pub const SCRIPT: &str = concat!(
     include_str!("../web/layout.js"),
     include_str!("../web/pen.js"),
     include_str!("../web/map.js"),
+    include_str!("../web/timeline.js"),
+    include_str!("../web/scene.js"),
+    include_str!("../web/chart.js"),
+    include_str!("../web/panels.js"),
+    include_str!("../web/picture.js"),
     include_str!("../web/player.js"),
 );
 

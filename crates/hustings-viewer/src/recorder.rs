@@ -106,9 +106,7 @@ impl<'a> Recorder<'a> {
                 self.change(node, Field::Print, words(line));
             }
             Shown::Console(line) | Shown::FileLine(line) => self.change(node, Field::Console, words(line)),
-            Shown::Edge(to, on) => {
-                self.change(node.min(to), Field::Edge, Value::Edge(node.max(to) as u32, on))
-            }
+            Shown::Edge(to, on) => self.change(node, Field::Edge, Value::Edge(to as u32, on)),
         }
     }
 

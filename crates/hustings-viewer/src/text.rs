@@ -26,6 +26,9 @@ pub(crate) fn describe(message: &Value) -> String {
     let parts: Vec<_> = match message {
         Value::Null => return String::new(),
         Value::String(text) => return text.clone(),
+        Value::Number(number) if number.is_f64() => {
+            return (number.as_f64().unwrap_or_default() as f32).to_string();
+        }
         Value::Bool(_) | Value::Number(_) => return message.to_string(),
         Value::Array(items) => items.iter().filter(|it| !it.is_null()).map(nested).collect(),
         Value::Object(fields) => {

@@ -73,3 +73,11 @@ interface MapTool {
   /** A gesture that was not taken ended where it began. Returns true to leave the selection alone. */
   click?(at: Point, node: number, event: PointerEvent): boolean;
 }
+
+type Glyph = (context: CanvasRenderingContext2D, x: number, y: number, radius: number, colour: string) => void;
+
+interface LegendEntry {
+  glyph: Glyph;
+  colour: string;
+  text: string;
+}

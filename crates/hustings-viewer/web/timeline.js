@@ -1,0 +1,197 @@
+// A replay's state at any time, and the axis that gives most room to where things happen.
+
+/** The recorder has the same list. */
+const H_FIELD = Object.freeze({
+  power: 0, leads: 1, leader: 2, nextHop: 3, term: 4, marked: 5, mark: 6, led: 7,
+  print: 8, console: 9, place: 10, edge: 11, verdict: 12,
+});
+const H_POWER = Object.freeze({ unstarted: 0, on: 1, dead: 2 });
+
+/** @param {number[]} steps */
+function hRunningSum(steps) {
+  let sum = 0;
+  return Float64Array.from(steps, (step) => (sum += step));
+}
+
+class HTimeline {
+  /** In microseconds. */
+  time = 0;
+  /** How many changes have been made. */
+  made = 0;
+  /** The checker's verdict at this time. */
+  right = 0;
+  /** @type {Map<number, string>} */
+  prints = new Map();
+  /** The coordinates of objects, and of nodes that have moved. @type {Map<number, Point>} */
+  places = new Map();
+  /** Highlighted links: their ends, and the change that lit them. @type {Map<number, [number, number, number]>} */
+  edges = new Map();
+
+  /** @param {ReplayData} replay */
+  constructor(replay) {
+    this.replay = replay;
+    this.count = replay.network.ids.length;
+    this.end = replay.caption.end;
+    this.changeTimes = hRunningSum(replay.changes.after);
+    this.frameTimes = hRunningSum(replay.frames.after);
+    this.strangers = new Map(replay.frames.strangers);
+    /** The fields that this run ever changes. */
+    this.fields = new Set(replay.changes.field);
+    this.isWalk = replay.caption.outlines.length > 0;
+    this.isScripted = replay.caption.right === null;
+    /** By field and then node, for the fields that are numbers. */
+    this.state = Array.from({ length: H_FIELD.print }, () => new Int32Array(this.count));
+    /** The change that last switched each node on or off. */
+    this.switched = new Int32Array(this.count);
+    this.#rewind();
+  }
+
+  #rewind() {
+    this.state.forEach((values, field) => values.fill(field >= H_FIELD.leader && field <= H_FIELD.term ? -1 : 0));
+    for (const table of [this.prints, this.places, this.edges]) table.clear();
+    this.made = this.right = 0;
+  }
+
+  /** @param {number} time */
+  seek(time) {
+    const due = hCountUpTo(this.changeTimes, (this.time = time));
+    if (due < this.made) this.#rewind();
+    const { subject: subjects, field: fields, value: values } = this.replay.changes;
+    for (; this.made < due; this.made++) {
+      const subject = subjects[this.made], field = fields[this.made], value = /** @type {any} */ (values[this.made]);
+      if (field < H_FIELD.print) this.state[field][subject] = value;
+      if (field === H_FIELD.power) this.switched[subject] = this.made;
+      else if (field === H_FIELD.print) this.prints.set(subject, value);
+      else if (field === H_FIELD.place) this.places.set(subject, value);
+      else if (field === H_FIELD.verdict) this.right = value;
+      else if (field === H_FIELD.edge) {
+        // Each end of a link has its own step of a walk, but a script's highlight is shared.
+        const [from, to] = this.isWalk || subject < value[0] ? [subject, value[0]] : [value[0], subject];
+        if (value[1]) this.edges.set(from * this.count + to, [from, to, this.made]);
+        else this.edges.delete(from * this.count + to);
+      }
+    }
+  }
+
+  /** @param {number} node */
+  isOn(node) {
+    return this.state[H_FIELD.power][node] === H_POWER.on;
+  }
+
+  /** The live nodes that claim to lead. */
+  leaders() {
+    const found = [], leads = this.state[H_FIELD.leads];
+    for (let node = 0; node < this.count; node++) if (leads[node] && this.isOn(node)) found.push(node);
+    return this.isScripted ? [] : found;
+  }
+
+  /** Each leader that live nodes name, with how many do: the greatest following first. */
+  followings() {
+    /** @type {Map<number, number>} */
+    const counts = new Map();
+    this.state[H_FIELD.leader].forEach((leader, node) => {
+      if (leader >= 0 && this.isOn(node) && !this.isScripted) counts.set(leader, (counts.get(leader) ?? 0) + 1);
+    });
+    return [...counts].sort((a, b) => b[1] - a[1]);
+  }
+
+  /** The highlighted links. A node forgets its steps of a walk when it dies. */
+  highlights() {
+    return [...this.edges.values()].filter(([from, , change]) => !this.isWalk || change > this.switched[from]);
+  }
+
+  /** The cuts and jams that stand. */
+  barriers() {
+    /** @type {FaultData[]} */
+    let standing = [];
+    for (const fault of this.replay.faults) {
+      if (fault.at > this.time) break;
+      if (fault.fault === 'cut' || fault.fault === 'jam') standing.push(fault);
+      else if (fault.fault === 'heal' && !fault.nodes.length) {
+        standing = standing.filter((barrier) => fault.name !== null && barrier.name !== fault.name);
+      }
+    }
+    return standing;
+  }
+
+  /** The nodes that a frame came to, each with "heard" or the cause of its loss. @param {number} frame */
+  fates(frame) {
+    const { frames, network, causes } = this.replay;
+    const neighbours = network.neighbours[frames.from[frame]];
+    const coded = [...frames.fates[frame]].map((code, place) => /** @type {[number, string]} */ ([neighbours[place], code]));
+    return coded.concat(this.strangers.get(frame) ?? []).filter(([, code]) => code !== ' ')
+      .map(([node, code]) => ({ node, fate: code === '.' ? 'heard' : causes[code.charCodeAt(0) - 97] }));
+  }
+
+  /** The time of the next or previous change or, with `frames`, frame. @param {1 | -1} way @param {boolean} frames */
+  neighbouringTime(way, frames) {
+    const nearest = [this.changeTimes, ...(frames ? [this.frameTimes] : [])].map((times) =>
+      way > 0 ? (times[hCountUpTo(times, this.time)] ?? this.end) : (times[hCountUpTo(times, this.time - 1e-3) - 1] ?? 0));
+    return way > 0 ? Math.min(...nearest) : Math.max(...nearest);
+  }
+}
+
+/** Maps time to a share of the way through, and back. */
+class HAxis {
+  /** @type {{weight: number, times: number[], shares: number[]}[]} */
+  #parts = [];
+
+  /** @param {HTimeline} timeline @param {boolean} even Whether every second gets the same room. */
+  constructor(timeline, even) {
+    this.end = Math.max(timeline.end, 1);
+    this.instants = 0;
+    const { faults } = timeline.replay;
+    const changes = Float64Array.from([...timeline.changeTimes, ...faults.map((fault) => fault.at)]).sort();
+    // Each stretch between faults gets its own room, or a large first election would crowd out the next.
+    const starts = [...new Set([0, ...(faults.length <= 12 ? faults.map((fault) => fault.at) : [])])];
+    this.#add(0.08, [], 0, this.end);
+    starts.forEach((start, index) => {
+      const stop = starts[index + 1] ?? this.end;
+      const within = changes.subarray(hCountUpTo(changes, start), hCountUpTo(changes, stop));
+      this.#add(0.72 * ((within.length + 1) / (changes.length + 1)) ** 0.25, within, start, stop);
+    });
+    this.#add(0.2, timeline.frameTimes, 0, this.end);
+    if (even) this.#parts.length = 1;
+    this.total = this.#parts.reduce((sum, part) => sum + part.weight, 0);
+  }
+
+  /**
+   * A gap between events gets room by the fourth root of its length, up to a limit.
+   * @param {number} weight @param {Iterable<number>} events @param {number} start @param {number} stop
+   */
+  #add(weight, events, start, stop) {
+    const [times, sums] = [[start], [0]];
+    for (const time of [...events, stop]) {
+      const gap = time - times[times.length - 1];
+      if (gap > 0) {
+        sums.push(sums[sums.length - 1] + Math.min(gap, 1e6) ** 0.25);
+        times.push(time);
+      }
+    }
+    this.instants += times.length;
+    if (times.length > 1) this.#parts.push({ weight, times, shares: sums.map((sum) => sum / sums[sums.length - 1]) });
+  }
+
+  /** @param {number} time */
+  share(time) {
+    let sum = 0;
+    for (const { weight, times, shares } of this.#parts) {
+      const at = hClamp(hCountUpTo(times, time), 1, times.length - 1);
+      const along = hClamp((time - times[at - 1]) / (times[at] - times[at - 1]), 0, 1);
+      sum += weight * (shares[at - 1] + along * (shares[at] - shares[at - 1]));
+    }
+    return sum / this.total;
+  }
+
+  /** @param {number} share */
+  time(share) {
+    if (share <= 0) return 0;
+    let [low, high] = [0, this.end];
+    for (let step = 0; step < 56 && share < 1; step++) {
+      const middle = (low + high) / 2;
+      if (this.share(middle) < share) low = middle;
+      else high = middle;
+    }
+    return high;
+  }
+}
