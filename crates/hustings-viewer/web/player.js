@@ -237,7 +237,7 @@ class Player extends EventTarget {
 /** @param {ReplayData['caption']} caption */
 function hVerdict({ right, summary }) {
   if (right === null) return hElement('p', 'h-verdict');
-  const detail = summary.find(([label]) => label === 'Verdict')?.[1].replace(/^(right,|WRONG:) /, '') ?? '';
+  const detail = summary.find(([label]) => label === 'Verdict')?.[1].replace(/^(right[,;]|WRONG:) /, '') ?? '';
   const verdict = hElement('p', 'h-verdict', hElement('b', right ? 'h-right' : 'h-wrong', right ? 'Right' : 'Wrong'), detail);
   verdict.title = detail;
   return verdict;

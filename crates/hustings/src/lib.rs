@@ -11,9 +11,10 @@
 //! ```
 //!
 //! The layers underneath are re-exported: [`core`] holds the protocols and their trait, [`network`]
-//! reads and writes networks, and [`sim`] is the simulator.
+//! reads and writes networks, [`sim`] is the simulator, and [`viewer`] replays a run on a map.
 
 mod boundary;
+mod caption;
 mod election;
 mod error;
 mod figures;
@@ -41,7 +42,7 @@ pub use sweep::sheet::text as cell_text;
 pub use sweep::{Folder, Parcel, Row, Summary, Sweep, Table};
 pub use {
     hustings_core as core, hustings_cupcarbon as cupcarbon, hustings_network as network,
-    hustings_senscript as senscript, hustings_sim as sim,
+    hustings_senscript as senscript, hustings_sim as sim, hustings_viewer as viewer,
 };
 
 /// Runs one election.

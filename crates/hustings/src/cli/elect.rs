@@ -7,12 +7,13 @@ use hustings::sim::{JsonLines, Outcome, Pcap, Simulation};
 use hustings::{Election, Error, Options, OutputFile, Report};
 
 use crate::experiment::Experiment;
+use crate::html::Html;
 use crate::{Verdict, print, print_json, progress, tell};
 
 const EXAMPLES: &str = "Examples:
   hustings elect --nodes 250 --algorithm brogo --radio ideal
   hustings elect sensors.csv --range 30 --by battery --max --save-nodes result.geojson
-  hustings elect --loss 10% --kill leader@30s --trace run.jsonl
+  hustings elect --loss 10% --kill leader@30s --html replay.html
 
 Exit status: 0 right, 1 the checker found the outcome wrong, 2 bad input.";
 
@@ -34,6 +35,9 @@ pub(crate) struct Elect {
     /// Write the network's links, as a CSV edge list
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     save_links: Option<PathBuf>,
+    /// Write a page that replays the run on a map, and works without a network
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    html: Option<PathBuf>,
     /// Write all that happens, as JSON Lines
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     trace: Option<PathBuf>,
@@ -56,7 +60,7 @@ impl<F: FnOnce(Simulation, &mut Vec<OutputFile>) -> Result<(Report, Outcome), Er
 impl Elect {
     pub(crate) fn run(self) -> Verdict {
         let mut election = Election::new(&self.options(&None)?)?;
-        election.plan.per_node = self.save_nodes.is_some();
+        election.plan.per_node = self.save_nodes.is_some() || self.html.is_some();
         self.conduct(&election, |simulation, _| {
             let outcome = election.run(simulation)?;
             Ok((election.report(&outcome), outcome))
@@ -104,7 +108,7 @@ impl Elect {
         Ok(report.correct)
     }
 
-    /// Adds the drafts of the traces to `drafts`.
+    /// Adds the drafts of the traces and the page to `drafts`.
     fn simulate(
         &self,
         election: &Election,
@@ -113,26 +117,36 @@ impl Elect {
     ) -> Result<(Report, Outcome), Error> {
         let mut trace = draft(&self.trace)?.map(|file| JsonLines::new(&election.site, file));
         let mut pcap = draft(&self.pcap)?.map(|file| Pcap::new(&election.site, file));
+        let mut html = Html::start(draft(&self.html)?, &election.site)?;
         let mut bar = progress::of_a_run(election.plan.until);
-        let mut simulation = election.simulation().on_progress(&mut bar);
+        let mut simulation = Html::observe(&mut html, election.simulation().on_progress(&mut bar));
         if let Some(trace) = &mut trace {
             simulation = simulation.observe(trace);
         }
         if let Some(pcap) = &mut pcap {
             simulation = simulation.observe(pcap);
         }
-        let result = run(simulation, drafts)?;
+        let (report, outcome) = run(simulation, drafts)?;
+        drafts.extend(html.map(|html| html.finish(election.caption(&report, &outcome))).transpose()?);
         let files = [
             trace.map(JsonLines::finish).zip(self.trace.as_ref()),
             pcap.map(Pcap::finish).zip(self.pcap.as_ref()),
         ];
         let files = files.into_iter().flatten().map(|(file, path)| file.map_err(Error::at(path)));
         drafts.extend(files.collect::<Result<Vec<_>, _>>()?);
-        Ok(result)
+        Ok((report, outcome))
     }
 
     fn protect_inputs(&self, options: &Options, own: &Option<PathBuf>) -> Result<(), Error> {
-        let outputs = [&self.save_nodes, &self.save_network, &self.save_links, &self.trace, &self.pcap, own];
+        let outputs = [
+            &self.save_nodes,
+            &self.save_network,
+            &self.save_links,
+            &self.trace,
+            &self.pcap,
+            &self.html,
+            own,
+        ];
         let real = |path: &Path| OutputFile::destination(path).ok();
         let mut taken: Vec<_> = options.inputs().map(|path| real(path)).collect();
         for path in outputs.into_iter().flatten().filter(|path| path.is_file() || !path.exists()) {

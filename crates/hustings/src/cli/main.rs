@@ -5,6 +5,7 @@ mod check;
 mod elect;
 mod experiment;
 mod export;
+mod html;
 mod progress;
 mod reproduce;
 mod run;

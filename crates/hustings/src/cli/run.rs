@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use hustings::sim::JsonLines;
 use hustings::{Error, Options, OutputFile};
 
+use crate::html::Html;
 use crate::{Verdict, print, print_json, progress, tell};
 
 const EXAMPLES: &str = "Examples:
-  hustings run forest-fire
+  hustings run forest-fire --html replay.html
   hustings run forest-fire/alert.cup --until 10min --seed 7 --out results
   hustings run minfind --radio 802.15.4 --loss 10% --kill 12@5s --json
 
@@ -49,6 +50,9 @@ pub(crate) struct Run {
     /// Print the result as one JSON object
     #[arg(long, help_heading = "Output")]
     json: bool,
+    /// Write a page that replays the run on a map, and works without a network
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
+    html: Option<PathBuf>,
     /// Write all that happens, as JSON Lines
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     trace: Option<PathBuf>,
@@ -83,15 +87,27 @@ impl Run {
         let mut table = self.out.as_ref().map(|folder| draft(&folder.join(BATTERY_TABLE))).transpose()?;
         let trace = self.trace.as_deref().map(draft).transpose()?;
         let mut trace = trace.map(|file| JsonLines::new(&scripts.site, file));
+        let mut html = Html::start(self.html.as_deref().map(draft).transpose()?, &scripts.site)?;
+        if let Some((html, trace)) = self.html.as_ref().zip(self.trace.as_ref())
+            && OutputFile::destination(html).ok() == OutputFile::destination(trace).ok()
+        {
+            return Err(Error::Input(format!(
+                "{}: the trace goes there; choose another name",
+                html.display()
+            )));
+        }
 
         let mut bar = progress::of_a_run(scripts.patience.is_none().then_some(scripts.plan.limit));
-        let mut simulation = scripts.simulation().on_progress(&mut bar);
+        let mut simulation = Html::observe(&mut html, scripts.simulation().on_progress(&mut bar));
         if let Some(trace) = &mut trace {
             simulation = simulation.observe(trace);
         }
         let report = scripts.run(simulation, table.as_mut().map(|file| file as _))?;
         drop(bar);
 
+        if let Some(html) = html {
+            html.finish(run.caption(&report))?.commit()?;
+        }
         if let Some((trace, path)) = trace.zip(self.trace.as_ref()) {
             trace.finish().map_err(Error::at(path))?.commit()?;
         }
