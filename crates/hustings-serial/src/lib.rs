@@ -17,5 +17,5 @@ mod checksum;
 mod line;
 mod record;
 
-pub use line::{BAUD, Junk, MAX_FRAME_LEN, MAX_PACKET_LEN, Packet, REPORT_PERIOD, Reader, Report};
+pub use line::{BAUD, Junk, MAX_PACKET_LEN, Packet, REPORT_PERIOD, Reader, Report};
 pub use record::{RECORD_LEN, Record};

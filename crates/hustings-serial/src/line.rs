@@ -1,6 +1,7 @@
 //! Packets on a serial line: a version byte, the packet in postcard and a checksum, all in
 //! Consistent Overhead Byte Stuffing (COBS) with a zero byte on each side.
 
+use hustings_core::wire::MAX_FRAME_LEN;
 use hustings_core::{Micros, NodeId};
 use serde::{Deserialize, Serialize};
 
@@ -12,8 +13,6 @@ const VERSION: u8 = 1;
 pub const BAUD: u32 = 115_200;
 /// A board repeats its report this often, for a host that came late or lost one.
 pub const REPORT_PERIOD: Micros = Micros::seconds(5);
-/// The longest frame that the line carries.
-pub const MAX_FRAME_LEN: usize = 80;
 /// The version, the kind of packet and the frame's length take a byte each.
 const MAX_PLAIN_LEN: usize = 3 + MAX_FRAME_LEN + checksum::LEN;
 const MAX_STUFFED_LEN: usize = cobs::max_encoding_length(MAX_PLAIN_LEN);

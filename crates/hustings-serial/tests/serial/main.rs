@@ -1,9 +1,9 @@
 //! The line and the record, whole and damaged.
 
 use hustings_core::protocols::vigil::Settings;
-use hustings_core::wire::Credentials;
+use hustings_core::wire::{Credentials, MAX_FRAME_LEN};
 use hustings_core::{Micros, NodeId, Score};
-use hustings_serial::{MAX_FRAME_LEN, MAX_PACKET_LEN, Packet, RECORD_LEN, Reader, Record, Report};
+use hustings_serial::{MAX_PACKET_LEN, Packet, RECORD_LEN, Reader, Record, Report};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 

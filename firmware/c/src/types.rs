@@ -1,0 +1,104 @@
+//! The types in the header.
+
+use core::ffi::c_void;
+
+/// No frame is longer.
+pub const HUSTINGS_MAX_FRAME_LEN: usize = 96;
+const _: () = assert!(HUSTINGS_MAX_FRAME_LEN == hustings_core::wire::MAX_FRAME_LEN);
+
+/// The length of a `HustingsNode`, in 64-bit words.
+pub const HUSTINGS_NODE_WORDS: usize = 60;
+/// Its size in bytes, on every target.
+pub const HUSTINGS_NODE_SIZE: usize = 8 * HUSTINGS_NODE_WORDS;
+
+/// One node's storage, aligned as `uint64_t`. It must be all zero before its first `hustings_start`,
+/// as static storage is. Nothing needs freeing.
+#[repr(C)]
+pub struct HustingsNode {
+    /// Private.
+    pub opaque: [u64; HUSTINGS_NODE_WORDS],
+}
+
+/// The outcome of a call. A negative one is a mistake by the caller, and the call has changed nothing.
+#[repr(i32)]
+#[derive(Clone, Copy)]
+pub enum HustingsResult {
+    /// Done.
+    HustingsOk = 0,
+    /// The frame was junk, foreign, forged, stale or for another node. That is normal on a shared channel.
+    HustingsDropped = 1,
+    /// A pointer is null or misaligned.
+    HustingsBadPointer = -1,
+    /// The node has not been started.
+    HustingsNotStarted = -2,
+    /// The call came from inside this node's own `send`.
+    HustingsBusy = -3,
+    /// The time is earlier than in the node's last call.
+    HustingsTimeReversed = -4,
+    /// The key is all zero.
+    HustingsNoKey = -5,
+    /// The boot number is zero.
+    HustingsNoBootNumber = -6,
+    /// The timing cannot be met.
+    HustingsBadTiming = -7,
+    /// The score is infinite or no number.
+    HustingsBadScore = -8,
+}
+
+/// Sends a frame to every neighbour, or loses it. The bytes last only for the call.
+pub type HustingsSend = Option<unsafe extern "C" fn(context: *mut c_void, frame: *const u8, len: usize)>;
+
+/// Vigil's settings. All nodes of a network must have the same.
+#[repr(C)]
+pub struct HustingsTiming {
+    /// The time that the radio takes to send one frame on a quiet channel. At most `UINT32_MAX`.
+    pub frame_us: u64,
+    /// A dead leader is replaced within about this time. At least 1,800 frames.
+    pub failover_us: u64,
+    /// A part that is cut off has its own leader within about this time. Six failovers suit most networks.
+    pub partition_us: u64,
+    /// A score is announced anew once it has moved by more than this.
+    pub dead_band: f64,
+}
+
+/// What a node is started with. The library keeps a copy.
+#[repr(C)]
+pub struct HustingsConfig {
+    /// Unique in the network.
+    pub id: u64,
+    /// The least wins, and then the least id.
+    pub score: f64,
+    /// From a true random source, at every start. A node that repeats one can be fooled by recorded frames.
+    pub boot_number: u64,
+    /// See `hustings_default_timing`.
+    pub timing: HustingsTiming,
+    /// The network's secret: the 32 digits from `hustings keygen`, as bytes in the same order.
+    pub key: [u8; 16],
+    /// Tells apart networks that share a channel.
+    pub network: u16,
+    /// The node relays, but does not stand.
+    pub ineligible: bool,
+    /// The radio.
+    pub send: HustingsSend,
+    /// Passed to `send`.
+    pub context: *mut c_void,
+}
+
+/// What a node believes, and when it next has work.
+#[repr(C)]
+pub struct HustingsStatus {
+    /// When to call `hustings_poll`. It may be past. `UINT64_MAX` means never.
+    pub deadline_us: u64,
+    /// The leader that it names, if `has_leader`.
+    pub leader: u64,
+    /// The neighbour that is one step nearer the leader, if `has_next_hop`.
+    pub next_hop: u64,
+    /// The leader's term of office, if `has_leader`.
+    pub term: u16,
+    /// It names a leader.
+    pub has_leader: bool,
+    /// It knows a way to that leader.
+    pub has_next_hop: bool,
+    /// It names itself.
+    pub leads: bool,
+}
