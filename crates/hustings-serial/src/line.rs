@@ -1,26 +1,27 @@
-//! Packets on a serial line: a version byte, the packet in postcard and a checksum, all in
+//! Packets on a serial line: a byte for version and kind, the contents and a checksum, all in
 //! Consistent Overhead Byte Stuffing (COBS) with a zero byte on each side.
 
 use hustings_core::wire::MAX_FRAME_LEN;
 use hustings_core::{Micros, NodeId};
-use serde::{Deserialize, Serialize};
 
 use crate::checksum;
 
-const VERSION: u8 = 1;
+/// The version is in the high four bits.
+const FRAME: u8 = 0x10;
+const REPORT: u8 = 0x11;
+const UNPROVISIONED: u8 = 0x12;
 
 /// The line's speed, with eight data bits, no parity and one stop bit.
 pub const BAUD: u32 = 115_200;
 /// A board repeats its report this often, for a host that came late or lost one.
 pub const REPORT_PERIOD: Micros = Micros::seconds(5);
-/// The version, the kind of packet and the frame's length take a byte each.
-const MAX_PLAIN_LEN: usize = 3 + MAX_FRAME_LEN + checksum::LEN;
+const MAX_PLAIN_LEN: usize = 1 + MAX_FRAME_LEN + checksum::LEN;
 const MAX_STUFFED_LEN: usize = cobs::max_encoding_length(MAX_PLAIN_LEN);
 /// The most bytes that a packet takes on the line.
 pub const MAX_PACKET_LEN: usize = MAX_STUFFED_LEN + 2;
 
 /// What crosses the line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Packet<'a> {
     /// Either way: a sealed frame, as a radio would carry it.
     Frame(&'a [u8]),
@@ -30,25 +31,51 @@ pub enum Packet<'a> {
     Unprovisioned,
 }
 
-/// A board's id, and the parts of its [`Status`](hustings_core::Status) that Vigil sets.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// Whom a board names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Report {
     /// The board.
     pub id: NodeId,
-    /// The leader that it names.
-    pub leader: Option<NodeId>,
-    /// Its neighbour that is one step nearer the leader.
-    pub next_hop: Option<NodeId>,
-    /// The leader's term of office.
-    pub term: Option<u16>,
+    /// The leader, and its term of office.
+    pub leader: Option<(NodeId, u16)>,
+}
+
+impl Report {
+    const LEN: usize = 18;
+
+    /// Without a leader, it ends after the id.
+    fn encode<'a>(&self, bytes: &'a mut [u8; Self::LEN]) -> &'a [u8] {
+        bytes[..8].copy_from_slice(&self.id.0.to_le_bytes());
+        let Some((leader, term)) = self.leader else { return &bytes[..8] };
+        bytes[8..16].copy_from_slice(&leader.0.to_le_bytes());
+        bytes[16..].copy_from_slice(&term.to_le_bytes());
+        bytes
+    }
+
+    fn decode(bytes: &[u8]) -> Option<Self> {
+        let id = |bytes: [u8; 8]| NodeId(u64::from_le_bytes(bytes));
+        match bytes.as_chunks() {
+            (&[me], []) => Some(Self { id: id(me), leader: None }),
+            (&[me, leader], &[low, high]) => {
+                Some(Self { id: id(me), leader: Some((id(leader), u16::from_le_bytes([low, high]))) })
+            }
+            _ => None,
+        }
+    }
 }
 
 impl Packet<'_> {
     /// The bytes to send, unless this is a frame longer than [`MAX_FRAME_LEN`].
     pub fn encode<'a>(&self, buffer: &'a mut [u8; MAX_PACKET_LEN]) -> Option<&'a [u8]> {
-        let mut plain = [0; MAX_PLAIN_LEN];
-        let len = postcard::to_slice(&(VERSION, self), &mut plain).ok()?.len();
-        let plain = plain.get_mut(..len + checksum::LEN)?;
+        let (mut plain, mut room) = ([0; MAX_PLAIN_LEN], [0; Report::LEN]);
+        let (kind, contents) = match self {
+            Self::Frame(frame) => (FRAME, *frame),
+            Self::Report(report) => (REPORT, report.encode(&mut room)),
+            Self::Unprovisioned => (UNPROVISIONED, &[][..]),
+        };
+        let plain = plain.get_mut(..1 + contents.len() + checksum::LEN)?;
+        plain[0] = kind;
+        plain[1..][..contents.len()].copy_from_slice(contents);
         checksum::write(plain);
         // The first zero ends any noise that came before.
         let len = cobs::try_encode_including_sentinels(plain, buffer).ok()?;
@@ -97,5 +124,10 @@ impl Default for Reader {
 
 fn decode(bytes: &mut [u8]) -> Option<Packet<'_>> {
     let len = cobs::decode_in_place(bytes).ok()?;
-    postcard::from_bytes(checksum::verify(bytes.get(..len)?)?.strip_prefix(&[VERSION])?).ok()
+    match checksum::verify(bytes.get(..len)?)? {
+        [FRAME, frame @ ..] => Some(Packet::Frame(frame)),
+        [REPORT, report @ ..] => Report::decode(report).map(Packet::Report),
+        [UNPROVISIONED] => Some(Packet::Unprovisioned),
+        _ => None,
+    }
 }

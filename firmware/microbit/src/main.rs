@@ -54,8 +54,8 @@ fn run(mut board: Board, id: NodeId, node: &mut Node) -> ! {
             }
         }
         if node.take_status_change().is_some() || now >= report_due {
-            let Status { leader, next_hop, term, .. } = node.status();
-            send(&board, &Packet::Report(Report { id, leader, next_hop, term }));
+            let Status { leader, term, .. } = node.status();
+            send(&board, &Packet::Report(Report { id, leader: leader.zip(term) }));
             report_due = now + REPORT_PERIOD;
         }
         board.sleep_until(node.deadline().map_or(report_due, |due| due.min(report_due)));

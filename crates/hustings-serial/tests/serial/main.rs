@@ -18,17 +18,14 @@ fn packets(reader: &mut Reader, bytes: &[u8]) -> Vec<Vec<u8>> {
 
 #[test]
 fn a_packet_has_the_documented_bytes() {
-    assert_eq!(
-        encoded(Packet::Frame(&[0xab, 0])).unwrap(),
-        [0, 2, 1, 3, 2, 0xab, 5, 0xe1, 0x6f, 0x35, 0xb5, 0]
-    );
+    assert_eq!(encoded(Packet::Frame(&[0xab, 0])).unwrap(), [0, 3, 0x10, 0xab, 5, 0x40, 0x1f, 0x94, 0xae, 0]);
 }
 
 #[test]
 fn the_longest_packets_fit_and_longer_frames_are_refused() {
     let id = NodeId(u64::MAX);
-    let report = Report { id, leader: Some(id), next_hop: Some(id), term: Some(u16::MAX) };
-    for packet in [Packet::Report(report), Packet::Frame(&[0xff; MAX_FRAME_LEN]), Packet::Unprovisioned] {
+    let [named, blank] = [Some((id, 0x102)), None].map(|leader| Packet::Report(Report { id, leader }));
+    for packet in [named, blank, Packet::Frame(&[0xff; MAX_FRAME_LEN]), Packet::Unprovisioned] {
         let bytes = encoded(packet).unwrap();
         assert_eq!(packets(&mut Reader::new(), &bytes), [bytes]);
     }
