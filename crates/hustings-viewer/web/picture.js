@@ -25,12 +25,9 @@ function hPicture(map, heading, legend) {
   return canvas;
 }
 
-/** @param {HTMLCanvasElement} canvas @param {string} name */
-function hDownload(canvas, name) {
-  canvas.toBlob((blob) => {
-    if (!blob) return;
-    const link = Object.assign(hElement('a'), { href: URL.createObjectURL(blob), download: name });
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60000);
-  });
+/** @param {Blob} content @param {string} name */
+function hDownload(content, name) {
+  const link = Object.assign(hElement('a'), { href: URL.createObjectURL(content), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60000);
 }

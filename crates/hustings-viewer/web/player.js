@@ -146,7 +146,7 @@ class Player extends EventTarget {
   }
 
   #save() {
-    hDownload(this.picture(), 'hustings.png');
+    this.picture().toBlob((picture) => picture && hDownload(picture, 'hustings.png'));
   }
 
   /** @param {ReplayData | null} replay */

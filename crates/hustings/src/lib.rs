@@ -25,6 +25,7 @@ mod report;
 mod reproduce;
 mod run;
 mod storm;
+mod studio;
 mod summary;
 mod sweep;
 
@@ -38,6 +39,7 @@ pub use report::{Report, Struck};
 pub use reproduce::Reproduction;
 pub use run::Run;
 pub use storm::Storm;
+pub use studio::{OSM_TILES, Studio};
 pub use sweep::sheet::text as cell_text;
 pub use sweep::{Folder, Parcel, Row, Summary, Sweep, Table};
 pub use {

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use hustings_cupcarbon::runtime;
 use hustings_network::{Network, ReadOptions};
+use hustings_senscript::{CompileOptions, Program, Source};
 
 use crate::{Error, Options};
 
@@ -35,6 +37,7 @@ pub struct HeldColumn {
 pub struct Memory {
     networks: BTreeMap<PathBuf, Arc<HeldNetwork>>,
     columns: Vec<Arc<HeldColumn>>,
+    scripts: Option<Arc<BTreeMap<String, String>>>,
 }
 
 impl Memory {
@@ -48,12 +51,38 @@ impl Memory {
         self.columns.push(Arc::new(column));
     }
 
+    /// Makes `script` name one of these, by name and text, and never a file.
+    pub(crate) fn hold_scripts(&mut self, scripts: BTreeMap<String, String>) {
+        self.scripts = Some(Arc::new(scripts));
+    }
+
     pub(crate) fn holds(&self, path: impl AsRef<Path>) -> bool {
         self.networks.contains_key(path.as_ref())
     }
 }
 
+/// Compiles the script of this name, which can go on to the others.
+pub(crate) fn compile_among(
+    scripts: &BTreeMap<String, String>,
+    name: &str,
+) -> Result<Program, runtime::Error> {
+    let first =
+        scripts.get(name).ok_or_else(|| runtime::Error::Refused(format!("there is no script `{name}`")))?;
+    let find = |wanted: &str| {
+        let (name, text) = scripts.iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted))?;
+        Some(Source { name: name.clone(), bytes: text.clone().into_bytes() })
+    };
+    Ok(Program::compile_with(name, first.as_bytes(), &CompileOptions::default(), find)?)
+}
+
 impl Options {
+    pub(crate) fn compile_script(&self, path: &Path) -> Result<Program, runtime::Error> {
+        match &self.memory.scripts {
+            Some(scripts) => compile_among(scripts, &path.to_string_lossy()),
+            None => runtime::compile_file(path),
+        }
+    }
+
     pub(crate) fn read_network(&self, path: &Path, how: &ReadOptions) -> Result<Network, Error> {
         let Some(held) = self.memory.networks.get(path) else { return Ok(Network::read(path, how)?) };
         let name = path.to_string_lossy();

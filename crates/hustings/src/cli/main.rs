@@ -10,6 +10,7 @@ mod progress;
 mod reproduce;
 mod run;
 mod storm;
+mod studio;
 mod sweep;
 
 use std::io::{self, Write};
@@ -33,6 +34,7 @@ enum Command {
     Export(export::Exporting),
     Run(run::Run),
     Check(check::Check),
+    Studio(studio::Studying),
     Sweep(sweep::Sweeping),
     Reproduce(reproduce::Reproduce),
     Storm(storm::Storms),
@@ -48,6 +50,7 @@ fn main() -> ExitCode {
         Command::Export(command) => command.run(),
         Command::Run(command) => command.run(),
         Command::Check(command) => command.run(),
+        Command::Studio(command) => command.run(),
         Command::Sweep(command) => command.run(),
         Command::Reproduce(command) => command.run(),
         Command::Storm(command) => command.run(),

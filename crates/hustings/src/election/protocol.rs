@@ -50,7 +50,7 @@ impl Configured {
     ) -> Result<Self, Error> {
         let given = &options.values;
         if let Some(path) = &given.script {
-            return configure_script(runtime::compile_file(path)?, plan, options).map(Self::Script);
+            return configure_script(options.compile_script(path)?, plan, options).map(Self::Script);
         }
         if plan.radio == Radio::CupCarbon {
             return Err(options.blame("radio", 0, "this radio is for scripts; add --script, or use ideal"));

@@ -9,6 +9,8 @@ use hustings_sim::{LinkModel, Propagation, Site};
 
 use crate::{Error, Options};
 
+pub(crate) const DEFAULT_RANGE: f64 = 100.0;
+
 pub(crate) fn network(options: &Options) -> Result<Network, Error> {
     let given = &options.values;
     let links = ReadOptions { directed: given.directed, channel: given.channel, ..ReadOptions::default() };
@@ -18,7 +20,7 @@ pub(crate) fn network(options: &Options) -> Result<Network, Error> {
             given.nodes.unwrap_or(1_000),
             options.seed(),
         )?,
-        Some(path) if Project::is_named_by(path) => {
+        Some(path) if !options.memory.holds(path) && Project::is_named_by(path) => {
             let project = Project::open_layout(path)?;
             let geometry = if given.true_metres { Geometry::true_metres() } else { project.geometry() };
             project.network(geometry, given.range)?
@@ -62,7 +64,7 @@ pub(crate) fn link(network: Arc<Network>, options: &Options) -> Result<Site, Err
         },
         _ => Propagation::Disc,
     };
-    let range = given.range.or(network.range()).unwrap_or(100.0);
+    let range = given.range.or(network.range()).unwrap_or(DEFAULT_RANGE);
     let model = LinkModel { range, propagation, one_way: given.one_way.unwrap_or(0.0) };
     Ok(Site::new(network, model, options.seed())?)
 }

@@ -8,13 +8,14 @@ mod table;
 mod values;
 
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub(crate) use self::axes::{Axes, Axis};
 pub(crate) use self::events::{Event, find};
 pub use self::grid::Grid;
+pub(crate) use self::scenario::read as read_scenario;
 pub use self::table::OPTIONS;
-pub(crate) use self::table::Values;
+pub(crate) use self::table::{RADIOS, Values};
 pub(crate) use self::values::Batteries;
 use crate::Error;
 use crate::error::suggestion;
@@ -132,6 +133,15 @@ impl Options {
     /// The files that the experiment reads.
     pub fn inputs(&self) -> impl Iterator<Item = &PathBuf> {
         [&self.scenario, &self.values.network, &self.values.links, &self.values.script].into_iter().flatten()
+    }
+
+    pub(crate) fn scenario(&self) -> Option<&Path> {
+        self.scenario.as_deref()
+    }
+
+    /// Each option that was given, with its value as text.
+    pub(crate) fn given(&self) -> impl Iterator<Item = (&'static Spec, &str)> {
+        self.given.iter().map(|given| (given.spec, given.text.as_str()))
     }
 
     pub(crate) fn is_set(&self, name: &str) -> bool {

@@ -59,7 +59,7 @@ pub(super) struct Scenario<'a> {
     pub(super) of_sweeps: Vec<(String, Value<'a>)>,
 }
 
-pub(super) fn read(path: &Path) -> Result<String, Error> {
+pub(crate) fn read(path: &Path) -> Result<String, Error> {
     if std::fs::metadata(path).map_err(Error::at(path))?.len() > MAX_BYTES {
         return Err(Error::Input(format!("{}: a scenario may be at most 64 MiB", path.display())));
     }

@@ -50,7 +50,7 @@ impl Add<bool> for bool {
     }
 }
 
-const RADIOS: &[(&str, Radio)] = &[
+pub(crate) const RADIOS: &[(&str, Radio)] = &[
     ("802.15.4", Radio::Csma),
     ("ideal", Radio::Ideal),
     ("lpl", Radio::Lpl),

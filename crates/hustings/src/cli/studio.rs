@@ -1,0 +1,42 @@
+//! `hustings studio`.
+
+use hustings::{OSM_TILES, Studio};
+
+use crate::experiment::Experiment;
+use crate::{Verdict, print, tell};
+
+const EXAMPLES: &str = "Examples:
+  hustings studio
+  hustings studio sensors.csv --range 30
+  hustings studio scenarios/leader-dies.toml
+  hustings studio forest-fire --no-browser --port 8020";
+
+/// Draw a network in your browser, run elections on it, and watch them.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Studying {
+    /// The port to listen on, at 127.0.0.1 [default: a free one]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Only print the address
+    #[arg(long)]
+    no_browser: bool,
+    /// Where map tiles come from, once you turn the map on
+    #[arg(long, value_name = "URL", default_value = OSM_TILES)]
+    tiles: String,
+    #[command(flatten)]
+    experiment: Experiment,
+}
+
+impl Studying {
+    pub(crate) fn run(self) -> Verdict {
+        let studio = Studio::new(&self.experiment.options()?, self.port.unwrap_or(0), &self.tiles)?;
+        let address = studio.address();
+        print(&format!("The studio is at {address}\nSave your work there before you press Ctrl-C here.\n"))?;
+        if !self.no_browser && open::that_detached(&address).is_err() {
+            tell("warning", "no browser could be started; open the address yourself");
+        }
+        studio.serve();
+        Ok(true)
+    }
+}

@@ -1,0 +1,123 @@
+//! Files that come from the page or go to it, held in memory.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Cursor, Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use super::refuse;
+use crate::Error;
+
+const MAX_UNPACKED: u64 = 128 << 20;
+
+/// Contents, by relative names that lead only downwards.
+#[derive(Debug, Default)]
+pub(super) struct Files(BTreeMap<String, Vec<u8>>);
+
+pub(super) fn has_extension(name: &str, extension: &str) -> bool {
+    Path::new(name).extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+}
+
+pub(super) fn file_name(path: impl AsRef<Path>) -> String {
+    path.as_ref().file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+impl Files {
+    /// From names and contents in Base64. A zip is unpacked, and hidden files are left out.
+    pub(super) fn of_uploads(uploads: Vec<(String, String)>) -> Result<Self, Error> {
+        let (mut files, alone) = (Self::default(), uploads.len() == 1);
+        for (name, content) in uploads {
+            let bytes = BASE64_STANDARD.decode(content).map_err(refuse)?;
+            if alone && has_extension(&name, "zip") {
+                files.unzip(bytes).map_err(|cause| refuse(format!("{name}: {cause}")))?;
+            } else {
+                files.add(name, bytes)?;
+            }
+        }
+        files.0.retain(|name, _| !file_name(name).starts_with('.'));
+        Ok(files)
+    }
+
+    pub(super) fn add(&mut self, name: String, bytes: impl Into<Vec<u8>>) -> Result<(), Error> {
+        let leads_down = Path::new(&name).components().all(|part| matches!(part, Component::Normal(_)));
+        if name.is_empty() || name.contains('\\') || !leads_down {
+            return Err(refuse(format!("`{name}` is not a plain name for a file; rename it")));
+        }
+        self.0.insert(name, bytes.into());
+        Ok(())
+    }
+
+    fn unzip(&mut self, bytes: Vec<u8>) -> io::Result<()> {
+        let (mut archive, mut room) = (ZipArchive::new(Cursor::new(bytes))?, MAX_UNPACKED);
+        for index in 0..archive.len() {
+            let (entry, mut bytes) = (archive.by_index(index)?, Vec::new());
+            let Some(name) = entry.enclosed_name().filter(|_| entry.is_file()) else { continue };
+            let size = entry.take(room + 1).read_to_end(&mut bytes)? as u64;
+            room = room.checked_sub(size).ok_or_else(|| io::Error::other("it unpacks to over 128 MiB"))?;
+            self.add(name.to_string_lossy().replace('\\', "/"), bytes).map_err(io::Error::other)?;
+        }
+        Ok(())
+    }
+
+    /// A zip with everything in one folder, in which `folders` exist even if they are empty.
+    pub(super) fn zip(&self, top: &str, folders: &[&str]) -> io::Result<Vec<u8>> {
+        let (mut archive, how) = (ZipWriter::new(Cursor::new(Vec::new())), SimpleFileOptions::default());
+        for folder in folders {
+            archive.add_directory(format!("{top}/{folder}"), how)?;
+        }
+        for (name, bytes) in &self.0 {
+            archive.start_file(format!("{top}/{name}"), how)?;
+            archive.write_all(bytes)?;
+        }
+        Ok(archive.finish()?.into_inner())
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.0.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
+    }
+
+    /// The file that a scenario means. Files that were picked one by one have lost their folders.
+    pub(super) fn meant_by(&self, path: &Path) -> Result<(&str, &[u8]), Error> {
+        let wanted = file_name(path);
+        let alike: Vec<_> = self.iter().filter(|(name, _)| file_name(name) == wanted).collect();
+        match (alike.iter().find(|(name, _)| Path::new(name) == path), &alike[..]) {
+            (Some(&file), _) | (None, &[file]) => Ok(file),
+            (None, []) => Err(refuse(format!("the scenario needs {wanted}; open the two together"))),
+            _ => Err(refuse(format!("several files are named {wanted}; open only the right one"))),
+        }
+    }
+}
+
+/// Where a CupCarbon project comes from.
+#[derive(Debug)]
+pub(super) enum ProjectSource {
+    /// The command line.
+    Named(PathBuf),
+    /// Uploaded files, and the name of the project's folder or `.cup` file among them.
+    Uploaded(Files, PathBuf),
+}
+
+impl ProjectSource {
+    /// Gives `work` the project's path. Uploads lie in a private temporary folder for just that long.
+    pub(super) fn visit<T>(&self, work: impl FnOnce(&Path) -> Result<T, Error>) -> Result<T, Error> {
+        let (files, within) = match self {
+            Self::Named(path) => return work(path),
+            Self::Uploaded(files, within) => (files, within),
+        };
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let folder = builder.prefix("hustings-").tempdir().map_err(Error::at(&std::env::temp_dir()))?;
+        for (name, bytes) in files.iter() {
+            let path = folder.path().join(name);
+            let written = fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(&path, bytes));
+            written.map_err(Error::at(Path::new(name)))?;
+        }
+        let prefix = folder.path().join("").display().to_string();
+        work(&folder.path().join(within)).map_err(|error| refuse(error.to_string().replace(&prefix, "")))
+    }
+}

@@ -1,0 +1,202 @@
+//! From the command line, or from uploaded files, to a document.
+
+use std::path::{Path, PathBuf};
+
+use hustings_cupcarbon::project::Project;
+use hustings_cupcarbon::runtime;
+use hustings_network::{Format, Network, ReadOptions};
+use serde::Serialize;
+
+use super::document::{self, Document, Program, Typed, is_event_key, is_for_reading};
+use super::files::{Files, ProjectSource, file_name, has_extension};
+use super::refuse;
+use crate::election::site;
+use crate::options::read_scenario;
+use crate::{Error, HeldNetwork, Kind, Options};
+
+/// Few enough for each node's id to be shown.
+const FIRST_NODES: &str = "60";
+/// Short enough for messages to take several hops among them.
+const FIRST_RANGE: &str = "60";
+
+#[derive(Serialize)]
+pub(super) struct Opened {
+    /// Without a network if only scripts were opened.
+    pub(super) document: Document,
+    #[serde(skip)]
+    pub(super) project: Option<ProjectSource>,
+    /// How the network's file was understood.
+    reading: String,
+}
+
+fn text(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+/// Opens what the command line names.
+pub(super) fn named(options: &Options) -> Result<Opened, Error> {
+    let mut options = options.clone();
+    if source(&options).is_none() && !options.is_set("nodes") {
+        options.set("nodes", FIRST_NODES)?;
+        if !options.is_set("shape") && !options.is_set("range") {
+            options.set("range", FIRST_RANGE)?;
+        }
+    }
+    let scenario = options.scenario().map(read_scenario).transpose()?;
+    let mut opened = open(&options, scenario.as_deref())?;
+    opened.project = project_of(&options).cloned().map(ProjectSource::Named);
+    if let Some(path) = &options.values.script {
+        let scripts = &mut opened.document.scripts;
+        let compiled = runtime::compile_file_and(path, |name, bytes| {
+            scripts.insert(name.to_owned(), text(bytes));
+        });
+        // A script with mistakes is opened, to be mended.
+        if !matches!(compiled, Err(runtime::Error::Compile(_))) {
+            compiled?;
+        }
+    }
+    Ok(opened)
+}
+
+/// The nodes that `nodes`, `shape` and `seed` give, as GeoJSON.
+pub(super) fn generated(typed: &Typed) -> Result<serde_json::Value, Error> {
+    let mut options = Options::default();
+    document::set_all(&mut options, typed, |_| true)?;
+    Ok(open(&options, None)?.document.network)
+}
+
+/// Opens a scenario, a project, a network or scripts. Whatever they name must be among `files`.
+pub(super) fn uploaded(files: Files, typed: &Typed) -> Result<Opened, Error> {
+    let scenarios: Vec<_> = files.iter().filter(|(name, _)| has_extension(name, "toml")).collect();
+    let (mut options, scenario) = match scenarios[..] {
+        [] => (Options::default(), None),
+        [(name, bytes)] => (Options::parse_scenario(Path::new(name), &text(bytes))?, Some(text(bytes))),
+        _ => return Err(refuse("there are several scenarios here; open one, with the files that it names")),
+    };
+    document::set_all(&mut options, typed, is_for_reading)?;
+    let project = project_among(&files, options.values.network.as_deref(), scenario.is_some());
+    if scenario.is_none() && project.is_none() {
+        name_loose_files(&files, &mut options)?;
+    }
+    let network = options.values.network.clone().filter(|_| project.is_none());
+    for (option, path) in [("network", network), ("links", options.values.links.clone())] {
+        let Some(path) = path else { continue };
+        let (name, bytes) = files.meant_by(&path)?;
+        options.memory.hold_network(name, HeldNetwork { content: bytes.to_vec(), ..HeldNetwork::default() });
+        options.set(option, name)?;
+    }
+    let mut scripts = Vec::new();
+    if let Some(path) = &options.values.script {
+        let (first, _) = files.meant_by(path)?;
+        let is_beside = |name| Path::new(name).parent() == Path::new(first).parent();
+        let wanted =
+            files.iter().filter(|&(name, bytes)| name == first || is_beside(name) && is_script(name, bytes));
+        scripts.extend(wanted.map(|(name, bytes)| (file_name(name), text(bytes))));
+    }
+
+    let project = project.map(|within| ProjectSource::Uploaded(files, within));
+    let mut opened = match &project {
+        Some(project) => project.visit(|path| {
+            options.set("network", &path.to_string_lossy())?;
+            open(&options, scenario.as_deref())
+        })?,
+        None => open(&options, scenario.as_deref())?,
+    };
+    if source(&options).is_none() {
+        opened.document.network = serde_json::Value::Null;
+    }
+    opened.document.scripts.extend(scripts);
+    Ok(Opened { project: project.filter(|_| opened.document.links.is_none()), ..opened })
+}
+
+/// Cooja's simulations, which are XML, have the same extension.
+fn is_script(name: &str, bytes: &[u8]) -> bool {
+    has_extension(name, "csc") && !text(bytes).trim_start().starts_with('<')
+}
+
+/// The folder or `.cup` file that a scenario names or, without a scenario, the outermost project's folder.
+fn project_among(files: &Files, named: Option<&Path>, in_scenario: bool) -> Option<PathBuf> {
+    let cups = files.iter().filter(|(name, _)| has_extension(name, "cup")).map(|(name, _)| Path::new(name));
+    if !in_scenario {
+        return cups.min_by_key(|cup| cup.components().count())?.parent().map(Path::to_owned);
+    }
+    let wanted = named?.file_name()?;
+    cups.flat_map(|cup| cup.ancestors().take(2)).find(|it| it.file_name() == Some(wanted)).map(Path::to_owned)
+}
+
+fn name_loose_files(files: &Files, options: &mut Options) -> Result<(), Error> {
+    let (scripts, tables): (Vec<_>, Vec<_>) = files.iter().partition(|(name, bytes)| is_script(name, bytes));
+    let is_links = |(name, bytes): (&str, &[u8])| {
+        Network::parse(name, bytes, &ReadOptions::default()).is_ok_and(|it| it.positions().is_none())
+    };
+    let roles = match tables[..] {
+        [] if !scripts.is_empty() => vec![],
+        [only] => vec![("network", only.0)],
+        [nodes, links] if is_links(links) => vec![("network", nodes.0), ("links", links.0)],
+        [links, nodes] if is_links(links) => vec![("network", nodes.0), ("links", links.0)],
+        _ => return Err(refuse("open one network, positions with their links, a scenario, or a project")),
+    };
+    let script = scripts.first().map(|(name, _)| ("script", *name));
+    roles.into_iter().chain(script).try_for_each(|(option, name)| options.set(option, name))
+}
+
+/// The scenario or the network's file, if there is one.
+fn source(options: &Options) -> Option<&PathBuf> {
+    options.inputs().find(|path| Some(*path) != options.values.script.as_ref())
+}
+
+fn project_of(options: &Options) -> Option<&PathBuf> {
+    let path = options.values.network.as_ref().filter(|_| options.values.links.is_none());
+    path.filter(|path| !options.memory.holds(path) && Project::is_named_by(path))
+}
+
+fn open(options: &Options, scenario: Option<&str>) -> Result<Opened, Error> {
+    document::check_size(options.values.nodes.unwrap_or(0))?;
+    let network = site::network(options)?;
+    document::check_size(network.len())?;
+    let (mut nodes, mut links) = (Vec::new(), Vec::new());
+    network.write(Format::GeoJson, &[], &mut nodes).map_err(refuse)?;
+    let project = project_of(options);
+    if let Some(listed) = network.links().filter(|_| project.is_none()) {
+        network.write_links(listed.iter().copied(), &mut links).map_err(refuse)?;
+    }
+    let first_input = source(options);
+    let mut document = Document {
+        name: first_input
+            .and_then(|it| it.file_stem())
+            .map_or("network".into(), |it| it.display().to_string()),
+        network: serde_json::from_slice(&nodes).map_err(refuse)?,
+        links: (!links.is_empty()).then(|| text(&links)),
+        timeline: scenario.map(timeline).transpose()?.unwrap_or_default(),
+        ..Document::default()
+    };
+    for (spec, text) in options.given().filter(|(spec, _)| spec.kind != Kind::Path && !is_for_reading(spec)) {
+        document.options.entry(spec.name.to_owned()).or_default().push(text.to_owned());
+    }
+    if let Some(range) = network.range().filter(|_| network.links().is_none()) {
+        document.options.entry("range".to_owned()).or_insert_with(|| vec![range.to_string()]);
+    }
+    if let Some(project) = project.and_then(|path| Project::open(path).ok()) {
+        let script = |name: String| Some((name.clone(), text(&project.script(&name).ok()?.bytes)));
+        document.scripts.extend(project.script_names().into_iter().filter_map(script));
+        let is_scripted = project.nodes.iter().any(|node| node.script.is_some());
+        if is_scripted && scenario.is_none() && !options.is_set("algorithm") {
+            document.program = Program::Project;
+        }
+    }
+    if let Some(path) = &options.values.script {
+        (document.program, document.script) = (Program::Script, file_name(path));
+    }
+    Ok(Opened { document, project: None, reading: network.reading().to_string() })
+}
+
+/// A scenario's events, each with its actions on one line and in their order.
+fn timeline(scenario: &str) -> Result<String, Error> {
+    let table: toml::Table = scenario.parse().map_err(refuse)?;
+    let events = table.iter().filter(|(key, _)| is_event_key(key));
+    let events = events.flat_map(|(_, it)| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice));
+    let written = events.filter_map(toml::Value::as_table).map(|event| {
+        event.iter().fold("[[event]]\n".to_owned(), |text, (key, value)| format!("{text}{key} = {value}\n"))
+    });
+    Ok(written.collect::<Vec<_>>().join("\n"))
+}

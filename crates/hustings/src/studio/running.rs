@@ -1,0 +1,122 @@
+//! Previews, checks and runs of a document.
+
+use std::ops::ControlFlow;
+
+use hustings_cupcarbon::runtime;
+use hustings_senscript::{Diagnostics, Severity};
+use hustings_sim::{Tally, Time};
+use hustings_viewer::{Caption, Layout, Recorder, Replay};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::document::{Document, Experiment, Program, distance};
+use crate::memory::compile_among;
+use crate::{Election, Error, Report, Run, Survey};
+
+/// Whether the user has cancelled.
+type Cancelled<'a> = &'a dyn Fn() -> bool;
+
+#[derive(Serialize)]
+pub(super) struct Preview {
+    layout: Layout,
+    links: usize,
+    components: usize,
+    /// The range or, where links are listed, the longest.
+    range: f64,
+    /// What would stop a run.
+    mistake: Option<String>,
+    warnings: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Played {
+    replay: Replay,
+    warnings: Vec<String>,
+}
+
+pub(super) fn preview(experiment: &Experiment) -> Result<Preview, Error> {
+    let (site, options) = (experiment.site()?, &experiment.options);
+    let checked = match experiment.document.program {
+        Program::Project => Run::new(options).map(|run| run.warnings()),
+        _ => Election::on_site(site.clone(), options).map(|election| election.warnings()),
+    };
+    let (mistake, warnings) = match checked {
+        Ok(warnings) => (None, warnings),
+        // The editor shows these at their lines.
+        Err(Error::Scripts(runtime::Error::Compile(_))) if options.is_set("script") => (None, Vec::new()),
+        Err(error) => (Some(error.to_string()), Vec::new()),
+    };
+    let longest = site.network().links().zip(site.network().positions()).and_then(|(links, at)| {
+        links.iter().map(|link| distance(&at[link.from as usize], &at[link.to as usize])).reduce(f64::max)
+    });
+    let (both_ways, one_way) = site.link_counts();
+    Ok(Preview {
+        layout: Layout::of(&site),
+        links: both_ways + one_way,
+        components: site.roots(&[]).len(),
+        range: longest.map_or(experiment.range(), |metres| metres.ceil().max(1.0)),
+        mistake,
+        warnings,
+    })
+}
+
+pub(super) fn diagnostics(document: &Document) -> Vec<Value> {
+    let found = match compile_among(&document.scripts, &document.script) {
+        Ok(program) => program.diagnostics().to_vec(),
+        Err(runtime::Error::Compile(Diagnostics(found))) => found,
+        Err(_) => Vec::new(),
+    };
+    let findings = found.into_iter().map(|it| {
+        let severity = match it.severity {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+            Severity::Lint => "hint",
+        };
+        let text = [it.message].into_iter().chain(it.suggestion).collect::<Vec<_>>().join(": ");
+        json!({ "severity": severity, "file": it.file, "line": it.line, "text": text })
+    });
+    findings.collect()
+}
+
+fn until(cancelled: Cancelled) -> impl FnMut(Time, &Tally) -> ControlFlow<()> {
+    move |_, _| if cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}
+
+pub(super) fn report(experiment: &Experiment, cancelled: Cancelled) -> Result<Report, Error> {
+    let election = Election::on_site(experiment.site()?, &experiment.options)?;
+    Ok(election.report(&election.run(election.simulation().on_progress(&mut until(cancelled)))?))
+}
+
+pub(super) fn replay(experiment: &Experiment, cancelled: Cancelled) -> Result<Played, Error> {
+    let (document, mut progress) = (experiment.document, until(cancelled));
+    if document.program == Program::Project {
+        let run = Run::new(&experiment.options)?;
+        let mut recorder = Recorder::new(&run.scripts.site)?;
+        let simulation = run.scripts.simulation().on_progress(&mut progress).observe(&mut recorder);
+        let report = run.scripts.run(simulation, None)?;
+        let warnings = run.warnings().into_iter().chain(run.cut_short(&report)).collect();
+        return Ok(played(recorder, run.caption(&report), warnings));
+    }
+    let site = experiment.site()?;
+    let mut recorder = Recorder::new(&site)?;
+    let mut election = Election::on_site(site.clone(), &experiment.options)?;
+    election.plan.per_node = true;
+    let (election, report, outcome) = if document.walks() {
+        let survey = Survey::after(election)?;
+        let walks = survey.run(survey.simulation().on_progress(&mut progress).observe(&mut recorder))?;
+        let report = survey.report(&walks);
+        (survey.election, report, walks.outcome)
+    } else {
+        let outcome =
+            election.run(election.simulation().on_progress(&mut progress).observe(&mut recorder))?;
+        let report = election.report(&outcome);
+        (election, report, outcome)
+    };
+    Ok(played(recorder, election.caption(&report, &outcome), election.warnings()))
+}
+
+fn played(recorder: Recorder, mut caption: Caption, warnings: Vec<String>) -> Played {
+    // These name files that exist only inside the studio.
+    caption.summary.retain(|(label, _)| !["Input", "Project", "Replay"].contains(&label.as_str()));
+    Played { replay: recorder.finish(caption), warnings }
+}

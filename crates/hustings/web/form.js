@@ -1,0 +1,100 @@
+// The side panel's controls, made from the table of options.
+
+/** The options that stand up front: the element that holds each, and its label. */
+const S_UP_FRONT = {
+  algorithm: ['algorithm-field', 'Algorithm'],
+  by: ['election', 'Elect by'],
+  max: ['election', 'The greatest wins, not the least'],
+  range: ['common', 'Range (m)'],
+  radio: ['common', 'Radio'],
+  loss: ['common', 'Frame loss'],
+  seed: ['common', 'Seed'],
+  until: ['common', 'Run until'],
+};
+
+/** @type {Record<string, string>} */
+const S_ABOUT = {
+  vigil: 'Keeps watch: elects a leader, and another when it dies or is cut off.',
+  minfind: 'Every node floods the best value that it has heard of. Elects once.',
+  dotro: 'Only local minima start floods. Their trees meet, and one wins. Elects once.',
+  brogo: 'A root grows a tree, and its leaves report their best back. Elects once.',
+  ftsp: 'Nodes beacon for ever, and claim the lead when their root falls silent.',
+  wbs: 'Each node waits by its value, so the best speaks first. Elects once.',
+  flooding: 'A building block: one message reaches every node.',
+  flf: 'A building block: finds the leaves of a flood’s tree.',
+  lmf: 'A building block: finds the nodes that beat all their neighbours.',
+};
+
+/**
+ * A labelled control, and a function that shows values in it.
+ * @param {OptionSpec} spec @param {(values: string[]) => void} change
+ */
+function sControl(spec, change, text = spec.name.replaceAll('_', ' ').replace(/^./, (first) => first.toUpperCase())) {
+  const fallback = /\[default: ([^;\]]*)/.exec(spec.help)?.[1] ?? '';
+  const box = hElement('input'), list = hElement('select', '', ...spec.choices.map((choice) => new Option(choice)));
+  const field = spec.choices.length ? list : box;
+  const label = spec.flag ? hElement('label', 's-flag', box, text) : hElement('label', 's-field', text, field);
+  [label.title, field.id] = [spec.help, `option-${spec.name}`];
+  box.type = spec.flag ? 'checkbox' : 'text';
+  const brief = fallback.replace("the file's, or ", '');
+  box.placeholder = spec.repeated ? `${spec.placeholder}, …` : brief.length > 16 ? 'automatic' : brief || spec.placeholder;
+  const read = () => {
+    if (spec.flag) return box.checked ? ['true'] : [];
+    return (spec.repeated ? field.value.split(',') : [field.value]).map((it) => it.trim()).filter(Boolean);
+  };
+  field.addEventListener('input', () => change(read()));
+  const show = (/** @type {string[]} */ values, byDefault = fallback) => {
+    if (spec.flag) box.checked = /^(true|yes|on|1)$/i.test(values[0] ?? '');
+    else if (field === list) list.value = values[0]?.toLowerCase() ?? byDefault;
+    else if (read().join() !== values.join()) box.value = values.join(', ');
+  };
+  return { label, show };
+}
+
+/** @param {Store} store @param {OptionSpec[]} specs */
+function sBuildForm(store, specs) {
+  /** @param {OptionSpec} spec @param {Element} parent @param {string} [text] */
+  const add = (spec, parent, text) => {
+    const { label, show } = sControl(spec, (values) => store.setOption(spec.name, values, spec.name), text);
+    parent.append(label);
+    store.watch(({ options, program }) => {
+      label.hidden = program === 'project' && !spec.ofProjects;
+      show(options[spec.name] ?? [], program === 'project' ? 'cupcarbon' : undefined);
+    });
+  };
+  for (const [name, [parent, text]] of Object.entries(S_UP_FRONT)) {
+    specs.filter((spec) => spec.name === name).forEach((spec) => add(spec, sById(parent), text));
+  }
+  const rest = specs.filter(({ name, reading }) => !(name in S_UP_FRONT || reading || name === 'kill'));
+  for (const group of new Set(rest.map((spec) => spec.group))) {
+    const details = hElement('details', '', hElement('summary', '', group.replace(/ \(.*/, '')));
+    const members = rest.filter((spec) => spec.group === group);
+    members.forEach((spec) => add(spec, details));
+    sById('more').append(details);
+    store.watch(({ program }) => (details.hidden = program === 'project' && !members.some((spec) => spec.ofProjects)));
+  }
+
+  const [name, timeline, boundary] = ['name', 'timeline', 'boundary'].map(sById);
+  name.addEventListener('input', () => store.edit({ name: name.value }, 'name'));
+  timeline.addEventListener('input', () => store.edit({ timeline: timeline.value }, 'timeline'));
+  boundary.addEventListener('input', () => store.edit({ boundary: boundary.checked }));
+  store.watch((now) => {
+    sFill(name, now.name);
+    sFill(timeline, now.timeline);
+    boundary.checked = now.boundary;
+    sById('timeline-pane').open ||= now.timeline !== '';
+    sById('about').textContent = S_ABOUT[sById('option-algorithm').value] ?? '';
+    sById('algorithm-pane').hidden = sById('boundary-field').hidden = now.program !== 'algorithm';
+    sShowKills(store);
+  });
+}
+
+/** @param {Store} store */
+function sShowKills(store) {
+  const kills = store.document.options.kill ?? [];
+  const rows = kills.map((kill, nth) => {
+    const text = `Kill ${kill.startsWith('leader@') ? 'the' : 'node'} ${kill.replace(/@(?=[^@]*$)/, ' at ')}`;
+    return hElement('div', 's-fault', text, hButton('×', `Remove: ${text}`, () => store.setOption('kill', kills.toSpliced(nth, 1))));
+  });
+  sById('faults').replaceChildren(...(rows.length ? rows : [hElement('p', '', 'Run, pause at any moment, and kill a node there.')]));
+}

@@ -1,0 +1,253 @@
+// The studio, as a user works it.
+import assert from 'node:assert/strict';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { binary, launch, newPage, root, scratch } from './browser.js';
+import { startStudio } from './studio.js';
+
+const browser = await launch();
+after(() => browser.close());
+
+const hustings = (...args) => JSON.parse(spawnSync(binary, [...args, '--json'], { encoding: 'utf8' }).stdout);
+
+function write(name, text) {
+  writeFileSync(join(scratch, name), text);
+  return join(scratch, name);
+}
+
+/** A test that works a new studio, and fails on any console error or request to another host. */
+function inStudio(name, args, body) {
+  test(name, async (t) => {
+    const server = await startStudio(t, ...args);
+    const { page, problems, requests } = await newPage(browser);
+    t.after(() => page.close());
+    const user = new User(page);
+    await page.goto(server.address);
+    await user.census();
+    await body(user, page, server);
+    assert.deepEqual(problems, []);
+    assert.deepEqual(requests.filter((url) => !/^(blob:)?http:\/\/127\.0\.0\.1:|^data:/.test(url)), []);
+  });
+}
+
+class User {
+  constructor(page) {
+    this.page = page;
+  }
+
+  press(name) {
+    return this.page.getByRole('button', { name, exact: true }).click();
+  }
+
+  document() {
+    return this.page.evaluate(() => window.studio.store.document);
+  }
+
+  async census() {
+    await this.page.waitForFunction(() => window.studio && window.studio.previewed === window.studio.store.document);
+    return this.page.textContent('#census');
+  }
+
+  /** The place in the window of a point of the map, or of a node. */
+  place(where) {
+    return this.page.evaluate((where) => {
+      const { map } = window.studio.player, box = map.canvas.getBoundingClientRect();
+      const [x, y] = Array.isArray(where) ? where : map.toScreen(map.world[map.network.ids.indexOf(where)]);
+      return [box.x + x, box.y + y];
+    }, where);
+  }
+
+  async click(where) {
+    await this.page.mouse.click(...(await this.place(where)));
+  }
+
+  async drag(from, to) {
+    await this.page.mouse.move(...(await this.place(from)));
+    await this.page.mouse.down();
+    await this.page.mouse.move(...(await this.place(to)), { steps: 3 });
+    await this.page.mouse.up();
+  }
+
+  /** Presses a button that starts a run, and goes to the run's end. */
+  async run(button = 'Run') {
+    await this.page.evaluate(() => void (window.before = window.studio.player.replay));
+    await this.press(button);
+    await this.page.waitForFunction(() => ![null, window.before].includes(window.studio.player.replay));
+    return this.page.evaluate(() => {
+      const { player } = window.studio, { caption, chart, network } = player.replay;
+      player.pause();
+      player.seek(Infinity);
+      return { leaders: player.leaders.map((node) => network.ids[node]), correct: caption.right, transmissions: chart.sent };
+    });
+  }
+
+  async save(format) {
+    await this.press('Save');
+    const [download] = await Promise.all([this.page.waitForEvent('download'), this.page.click(`#save-menu [value=${format}]`)]);
+    const path = join(mkdtempSync(join(scratch, 'saved-')), download.suggestedFilename());
+    await download.saveAs(path);
+    if (path.endsWith('.zip')) execFileSync('python3', ['-m', 'zipfile', '-e', path, join(path, '..')]);
+    return path;
+  }
+
+  async open(paths, picker = '#files') {
+    await this.page.evaluate(() => void (window.before = window.studio.store.document));
+    await this.page.setInputFiles(picker, paths);
+    await this.page.waitForFunction(() => window.before !== window.studio.store.document);
+    return this.census();
+  }
+
+  async create(shape, place = '') {
+    await this.press('New');
+    await this.page.selectOption('#new-shape', shape);
+    await this.page.fill('#new-place', place);
+    await this.press('Create');
+    await this.page.waitForSelector('#new-dialog', { state: 'hidden' });
+    return this.census();
+  }
+}
+
+const outcome = ({ leaders, correct, transmissions }) => ({ leaders, correct, transmissions });
+
+inStudio('draw a network, run it, kill the leader and see another, save and reopen', [], async (user, page) => {
+  assert.match(await user.census(), /^60 nodes/);
+  assert.equal(await user.create('blank'), '0 nodes');
+  for (const point of [[300, 300], [360, 310], [420, 280], [480, 320]]) await user.click(point);
+  await page.fill('#option-range', '200');
+  assert.match(await user.census(), /^4 nodes .* 1 component$/);
+  assert.deepEqual((await user.run()).leaders, ['1']);
+  assert.deepEqual((await user.run('Kill the leader')).leaders, ['2']);
+  await user.click('2');
+  const last = await user.run('Kill node 2');
+  assert.deepEqual([last.leaders, last.correct], [['3'], true]);
+
+  const zip = await user.save('scenario');
+  assert.deepEqual(outcome(hustings('elect', zip.replace('.zip', '/network.toml'))), last);
+  await user.create('ring');
+  assert.match(await user.open(zip), /^4 nodes/);
+  assert.deepEqual(await user.run(), last);
+});
+
+inStudio('edits can be undone and redone, and outlast a reload', [], async (user, page) => {
+  const first = await user.document();
+  await user.drag('7', [20, 20]);
+  const dragged = await user.document();
+  assert.deepEqual(dragged.network.features.filter((it, nth) => `${it.geometry.coordinates}` !== `${first.network.features[nth].geometry.coordinates}`).map((it) => it.id), ['7']);
+  await page.keyboard.press('Delete');
+  assert.match(await user.census(), /^59 nodes/);
+  await user.press('Scatter');
+  await user.drag([100, 100], [300, 300]);
+  assert.match(await user.census(), /^79 nodes/);
+  await user.press('Erase');
+  await user.click('61');
+  assert.match(await user.census(), /^78 nodes/);
+  for (let step = 0; step < 4; step++) await page.keyboard.press('Control+z');
+  assert.deepEqual(await user.document(), first);
+  await user.press('Redo');
+  assert.deepEqual(await user.document(), dragged);
+
+  await user.census();
+  await page.reload();
+  await user.census();
+  assert.deepEqual(await user.document(), dragged);
+  // So does an edit that has not reached the server.
+  await page.route('**/keep', () => {}, { times: 1 });
+  await page.fill('#option-seed', '9');
+  await page.reload();
+  await user.census();
+  assert.equal(await page.inputValue('#option-seed'), '9');
+});
+
+inStudio('a script shows mistakes at their line, runs, and is saved as a project', ['--radio', 'ideal'], async (user, page) => {
+  await user.press('SenScript');
+  const example = await page.inputValue('#source');
+  await page.fill('#source', 'loop\nsned 1\nif(1==1)\n');
+  assert.equal(await page.textContent('#gutter .s-line-error'), '3');
+  assert.match(await page.textContent('#findings'), /Line 2: .*sned/);
+  await page.fill('#source', 'loop\nset x "a"\ndelay 10\nset y x*2\n');
+  await user.census();
+  await user.press('Run');
+  assert.match(await page.textContent('#notice.s-failed'), /minfind\.csc:4/);
+  assert.equal(await page.textContent('#gutter .s-line-error'), '4');
+  await page.fill('#source', example);
+  const result = await user.run();
+  assert.equal(result.correct, true);
+  assert.deepEqual(outcome(hustings('elect', (await user.save('scenario')).replace('.zip', '/network.toml'))), result);
+
+  const folder = (await user.save('project')).replace('.zip', '');
+  assert.match(await user.open(folder, '#folder'), /^60 nodes/);
+  assert.equal(await page.textContent('#programs [aria-pressed=true]'), 'Its own script');
+  assert.equal((await user.run()).transmissions, hustings('run', folder).totals.sent);
+  await user.press('Algorithm');
+  const elected = await user.run();
+  assert.deepEqual(outcome(hustings('elect', folder)), elected);
+  assert.deepEqual(outcome(hustings('elect', (await user.save('scenario')).replace('.zip', '/network.toml'))), elected);
+});
+
+const wall = join(root, 'scenarios/split-and-heal.toml');
+inStudio('a scenario keeps its timeline, and algorithms are compared on it', [wall], async (user, page) => {
+  assert.match(await page.inputValue('#timeline'), /cut = \{ x = 360 \}/);
+  assert.deepEqual(await user.run(), outcome(hustings('elect', wall)));
+  const saved = hustings('elect', (await user.save('scenario')).replace('.zip', '/split-and-heal.toml'));
+  assert.deepEqual({ ...saved, input: null }, { ...hustings('elect', wall), input: null });
+  await user.press('Compare algorithms');
+  await page.getByRole('button', { name: 'Watch wbs' }).waitFor();
+  const frames = await page.textContent('#comparison tr:has(th:text("dotro")) td:nth-last-of-type(2)');
+  assert.equal(frames, hustings('elect', wall, '--algorithm', 'dotro').transmissions.toLocaleString('en'));
+  await user.run('Watch dotro');
+  assert.equal(await page.inputValue('#option-algorithm'), 'dotro');
+});
+
+inStudio('files open with their columns and links, and ids stay text', [], async (user, page) => {
+  const id = '<img src=x>';
+  await user.open(write('lab.csv', `id,x,y,charge\n${id},0,0,9\nb,60,0,5\nc,120,0,7\n`));
+  await page.fill('#option-by', 'charge');
+  await page.check('#option-max');
+  assert.deepEqual((await user.run()).leaders, [id]);
+  await user.click(id);
+  await user.run(`Kill node ${id}`);
+  assert.equal(await page.locator('img').count(), 0);
+  assert.match(readFileSync(await user.save('csv'), 'utf8'), /charge\n<img src=x>,0.0,0.0,9/);
+  assert.match(await user.open(await user.save('geojson')), /^3 nodes · 2 links/);
+  assert.match(await user.open(write('links.csv', 'from,to\na,b\nb,c\nc,a\nc,d\n')), /^4 nodes · 4 links/);
+  assert.deepEqual((await user.run()).leaders, ['a']);
+  await page.setInputFiles('#files', write('bad.csv', 'id,x,y\n1,0,0\n2,east,0\n'));
+  assert.match(await page.textContent('#notice.s-failed'), /bad\.csv:3/);
+});
+
+inStudio('a long run is cancelled, and the boundary is walked', ['--algorithm', 'ftsp', '--until', '1800d'], async (user, page) => {
+  await user.press('Run');
+  await user.press('Cancel the run');
+  await page.fill('#option-until', '');
+  await page.selectOption('#option-algorithm', 'vigil');
+  await page.check('#boundary');
+  assert.deepEqual(await user.run(), outcome(hustings('boundary', '--nodes', '60', '--range', '60')));
+});
+
+inStudio('tiles come only when asked for, only for the view, and learn no token', [], async (user, page, { address, tileRequests }) => {
+  assert.ok(await page.isDisabled('#map'));
+  await user.create('grid', '48.399, -4.498');
+  await page.waitForTimeout(500);
+  assert.equal(tileRequests.length, 0);
+  await page.check('#map');
+  const isCovered = () => {
+    const { canvas } = window.studio.player.map, context = canvas.getContext('2d');
+    const corners = [[2, 2], [canvas.width - 2, 2], [2, canvas.height - 2], [canvas.width - 2, canvas.height - 2]];
+    return corners.every(([x, y]) => context.getImageData(x, y, 1, 1).data[0] < 150);
+  };
+  await page.waitForFunction(isCovered);
+  assert.match(await page.innerText('#credit'), /© OpenStreetMap contributors/);
+  const asked = () => tileRequests.map(({ url }) => url.match(/\d+/g).map(Number));
+  const [[z]] = asked();
+  assert.ok(asked().length <= 42 && asked().every(([zoom]) => zoom === z));
+  const north = (1 - Math.asinh(Math.tan((48.399 * Math.PI) / 180)) / Math.PI) / 2;
+  assert.ok(asked().some(([, x, y]) => x === Math.floor((0.5 - 4.498 / 360) * 2 ** z) && y === Math.floor(north * 2 ** z)));
+  await Promise.all([page.waitForResponse(/\/19\//), page.evaluate(() => window.studio.player.map.zoom(200))]);
+  assert.ok(asked().every(([zoom]) => zoom <= 19));
+  for (const { headers } of tileRequests) {
+    assert.equal(headers.referer, `${new URL(address).origin}/`);
+    assert.equal(headers['cache-control'], undefined);
+  }
+});
