@@ -23,6 +23,8 @@
 mod clock;
 mod counters;
 mod session;
+#[cfg(test)]
+mod tests;
 
 pub use clock::WINDOW;
 pub use counters::{Counters, Dropped};

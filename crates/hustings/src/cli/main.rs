@@ -6,6 +6,9 @@ mod elect;
 mod experiment;
 mod export;
 mod html;
+mod keygen;
+#[cfg(unix)]
+mod node;
 mod progress;
 mod reproduce;
 mod run;
@@ -38,6 +41,9 @@ enum Command {
     Sweep(sweep::Sweeping),
     Reproduce(reproduce::Reproduce),
     Storm(storm::Storms),
+    Keygen(keygen::Keygen),
+    #[cfg(unix)]
+    Node(Box<node::Standing>),
 }
 
 /// Whether the checker found the outcome right.
@@ -54,6 +60,9 @@ fn main() -> ExitCode {
         Command::Sweep(command) => command.run(),
         Command::Reproduce(command) => command.run(),
         Command::Storm(command) => command.run(),
+        Command::Keygen(command) => command.run(),
+        #[cfg(unix)]
+        Command::Node(command) => command.run(),
     };
     match verdict {
         Ok(right) => ExitCode::from(u8::from(!right)),

@@ -6,6 +6,8 @@ mod deployments;
 mod energy;
 mod events;
 mod interface;
+#[cfg(unix)]
+mod node;
 mod outputs;
 mod projects;
 mod rivals;

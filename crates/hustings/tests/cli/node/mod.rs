@@ -1,0 +1,59 @@
+//! `hustings keygen` and `hustings node`. Frames go only to loopback, or stay in namespaces made here.
+
+mod loopback;
+#[cfg(target_os = "linux")]
+mod namespaces;
+mod process;
+
+use std::os::unix::fs::PermissionsExt;
+
+use self::process::{Node, keyed_sandbox};
+use crate::sandbox::Sandbox;
+
+const ALONE: &str = "--id 1 --listen 127.0.0.1:0";
+
+#[test]
+fn keys_are_new_private_and_never_overwritten() {
+    let sandbox = keyed_sandbox();
+    let key = sandbox.read("key");
+    assert!(key.len() == 33 && key.trim().chars().all(|it| it.is_ascii_hexdigit()), "{key}");
+    assert_eq!(sandbox.path("key").metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    let again = sandbox.hustings("keygen --out key");
+    assert!(again.status == Some(2) && again.stderr.contains("exists"), "{again:?}");
+    assert_eq!(sandbox.read("key"), key);
+    let printed = sandbox.hustings("keygen").stdout;
+    assert!(printed.len() == 33 && printed != key, "{printed}");
+}
+
+#[test]
+fn a_key_file_may_have_white_space_and_a_byte_order_mark() {
+    let sandbox = keyed_sandbox();
+    sandbox.write("edited", format!("\u{feff}\r\n  {} \r\n\r\n", sandbox.read("key").trim().to_uppercase()));
+    let mut node = Node::start(&sandbox, &format!("{ALONE} --key-file edited"));
+    node.await_remark("listening");
+    assert_eq!(node.terminate(), Some(0));
+}
+
+#[test]
+fn bad_options_are_refused_with_their_cause() {
+    let sandbox = Sandbox::new();
+    sandbox.write("short", "5ec2e7");
+    for (arguments, cause) in [
+        ("", "--key-file"),
+        ("--key-file short", "short: expected a key of 32 hexadecimal digits"),
+        ("--key-file absent", "absent"),
+        ("--key-file short --insecure", "cannot be used with"),
+        ("--insecure --score nan", "finite"),
+        ("--insecure --peer 127.0.0.1", "a host and a port"),
+        ("--insecure --peer 127.0.0.1:0", "port 0"),
+        ("--insecure --peer [::1]:7400", "listen at [::]"),
+        ("--insecure --failover 1s", "allow at least 7.2s"),
+        ("--insecure --frame-time 0", "--frame-time"),
+        ("--insecure --root", "--root means nothing"),
+        ("--insecure --algorithm wbs", "--scores"),
+    ] {
+        let run = sandbox.hustings(&format!("node {ALONE} {arguments}"));
+        assert_eq!((run.status, run.stdout.as_str()), (Some(2), ""), "{arguments}: {run:?}");
+        assert!(run.stderr.contains(cause) && !run.stderr.contains("5ec2e7"), "{arguments}: {run:?}");
+    }
+}
