@@ -91,6 +91,13 @@ test('a run can be cancelled, and bad requests leave it serving', async (t) => {
   assert.equal((await call('report', document)).correct, true);
 });
 
+test('numbers keep the meaning that their file gave them', async (t) => {
+  const { call, upload } = await connect(t);
+  const { document } = await upload({ 'a.csv': 'id;x;y;charge;serial\n1;0,5;0;1,234;9007199254740993\n2;30,5;0;2,100;7\n' });
+  assert.deepEqual(document.network.features[0].properties, { charge: 1.234, serial: '9007199254740993' });
+  assert.deepEqual((await call('report', { ...document, options: { by: ['charge'], max: ['true'] } })).leaders, ['2']);
+});
+
 test('an address of tiles must be a template', () => {
   const { status, stderr } = spawnSync(binary, ['studio', '--no-browser', '--tiles', 'tiles'], { encoding: 'utf8', timeout: 30e3 });
   assert.equal(status, 2);

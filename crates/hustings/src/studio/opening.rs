@@ -6,6 +6,7 @@ use hustings_cupcarbon::project::Project;
 use hustings_cupcarbon::runtime;
 use hustings_network::{Format, Network, ReadOptions};
 use serde::Serialize;
+use serde_json::Value;
 
 use super::document::{self, Document, Program, Typed, is_event_key, is_for_reading};
 use super::files::{Files, ProjectSource, file_name, has_extension};
@@ -18,6 +19,7 @@ use crate::{Error, HeldNetwork, Kind, Options};
 const FIRST_NODES: &str = "60";
 /// Short enough for messages to take several hops among them.
 const FIRST_RANGE: &str = "60";
+const INEXACT_IN_JAVASCRIPT: f64 = (1u64 << 53) as f64;
 
 #[derive(Serialize)]
 pub(super) struct Opened {
@@ -59,7 +61,7 @@ pub(super) fn named(options: &Options) -> Result<Opened, Error> {
 }
 
 /// The nodes that `nodes`, `shape` and `seed` give, as GeoJSON.
-pub(super) fn generated(typed: &Typed) -> Result<serde_json::Value, Error> {
+pub(super) fn generated(typed: &Typed) -> Result<Value, Error> {
     let mut options = Options::default();
     document::set_all(&mut options, typed, |_| true)?;
     Ok(open(&options, None)?.document.network)
@@ -103,7 +105,7 @@ pub(super) fn uploaded(files: Files, typed: &Typed) -> Result<Opened, Error> {
         None => open(&options, scenario.as_deref())?,
     };
     if source(&options).is_none() {
-        opened.document.network = serde_json::Value::Null;
+        opened.document.network = Value::Null;
     }
     opened.document.scripts.extend(scripts);
     Ok(Opened { project: project.filter(|_| opened.document.links.is_none()), ..opened })
@@ -154,9 +156,7 @@ fn open(options: &Options, scenario: Option<&str>) -> Result<Opened, Error> {
     document::check_size(options.values.nodes.unwrap_or(0))?;
     let network = site::network(options)?;
     document::check_size(network.len())?;
-    let (mut nodes, mut links) = (Vec::new(), Vec::new());
-    network.write(Format::GeoJson, &[], &mut nodes).map_err(refuse)?;
-    let project = project_of(options);
+    let (project, mut links) = (project_of(options), Vec::new());
     if let Some(listed) = network.links().filter(|_| project.is_none()) {
         network.write_links(listed.iter().copied(), &mut links).map_err(refuse)?;
     }
@@ -165,7 +165,7 @@ fn open(options: &Options, scenario: Option<&str>) -> Result<Opened, Error> {
         name: first_input
             .and_then(|it| it.file_stem())
             .map_or("network".into(), |it| it.display().to_string()),
-        network: serde_json::from_slice(&nodes).map_err(refuse)?,
+        network: geojson(&network)?,
         links: (!links.is_empty()).then(|| text(&links)),
         timeline: scenario.map(timeline).transpose()?.unwrap_or_default(),
         ..Document::default()
@@ -188,6 +188,26 @@ fn open(options: &Options, scenario: Option<&str>) -> Result<Opened, Error> {
         (document.program, document.script) = (Program::Script, file_name(path));
     }
     Ok(Opened { document, project: None, reading: network.reading().to_string() })
+}
+
+/// The nodes, with cells that keep their meaning away from their file and in a browser.
+fn geojson(network: &Network) -> Result<Value, Error> {
+    let mut bytes = Vec::new();
+    network.write(Format::GeoJson, &[], &mut bytes).map_err(refuse)?;
+    let mut nodes: Value = serde_json::from_slice(&bytes).map_err(refuse)?;
+    let first = nodes["features"][0]["properties"].as_object().cloned().unwrap_or_default();
+    for name in first.keys() {
+        for (node, number) in network.column(name).into_iter().flatten().enumerate() {
+            let cell = &mut nodes["features"][node]["properties"][name];
+            if cell.is_number() && !cell.is_f64() && number.abs() >= INEXACT_IN_JAVASCRIPT {
+                *cell = cell.to_string().into();
+            } else if cell.as_str().map_or(cell.as_f64() != Some(number), |text| text.contains(',')) {
+                // The file's separator settled what `1,234` or `1.234` means.
+                *cell = number.into();
+            }
+        }
+    }
+    Ok(nodes)
 }
 
 /// A scenario's events, each with its actions on one line and in their order.
