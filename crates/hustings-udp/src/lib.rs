@@ -15,6 +15,7 @@
 //!
 //! [`Node::control`] changes the score, or stops the node, from any thread.
 
+pub mod bridge;
 mod control;
 mod key;
 mod link;

@@ -1,6 +1,8 @@
 //! The `hustings` command.
 
 mod boundary;
+#[cfg(unix)]
+mod bridge;
 mod check;
 mod elect;
 mod experiment;
@@ -10,6 +12,8 @@ mod keygen;
 #[cfg(unix)]
 mod node;
 mod progress;
+#[cfg(unix)]
+mod provision;
 mod reproduce;
 mod run;
 mod storm;
@@ -44,6 +48,10 @@ enum Command {
     Keygen(keygen::Keygen),
     #[cfg(unix)]
     Node(Box<node::Standing>),
+    #[cfg(unix)]
+    Provision(provision::Provision),
+    #[cfg(unix)]
+    Bridge(bridge::Bridge),
 }
 
 /// Whether the checker found the outcome right.
@@ -63,6 +71,10 @@ fn main() -> ExitCode {
         Command::Keygen(command) => command.run(),
         #[cfg(unix)]
         Command::Node(command) => command.run(),
+        #[cfg(unix)]
+        Command::Provision(command) => command.run(),
+        #[cfg(unix)]
+        Command::Bridge(command) => command.run(),
     };
     match verdict {
         Ok(right) => ExitCode::from(u8::from(!right)),
