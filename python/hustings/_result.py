@@ -1,25 +1,52 @@
 """Results, by the names that the commands use."""
 
+import html
+import json
 import reprlib
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
+
+from . import _native
+from ._job import Job
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 NODE_COLUMNS = ("leader", "right_leader", "next_hop")
+MOST_NODES_SHOWN = 10_000
 
 
 class Report:
     """A command's JSON object as attributes, and its summary as text."""
 
-    def __init__(self, report: Mapping[str, Any], summary: str) -> None:
+    def __init__(self, report: Mapping[str, Any], summary: str, call: tuple[str, Job]) -> None:
         vars(self).update(report)
-        self._report, self._summary = report, summary
+        self._report, self._summary, self._call = report, summary, call
 
     def to_dict(self) -> dict[str, Any]:
         """The object that the command's `--json` prints."""
         return dict(self._report)
+
+    def to_html(self) -> str:
+        """The page that the command's `--html` writes. The run is made again to record it."""
+        report, page = _native.replay(*self._call)
+        if json.loads(report) | {"replay": None} != {**self._report, "replay": None}:
+            raise ValueError("the run's input has changed since, so it cannot be replayed; run it again")
+        return page
+
+    def _repr_html_(self) -> str | None:
+        """With None, a notebook shows the result as text."""
+        nodes = self._report["nodes"]
+        if (nodes if isinstance(nodes, int) else len(nodes)) > MOST_NODES_SHOWN:
+            return None
+        try:
+            page = self.to_html()
+        except (OSError, ValueError):
+            return None
+        return (
+            '<iframe sandbox="allow-scripts allow-downloads" title="Replay" '
+            f'style="width:100%;height:680px;border:1px solid #dfe3e8" srcdoc="{html.escape(page)}"></iframe>'
+        )
 
     def __eq__(self, other: object) -> bool:
         return self._report == other._report if isinstance(other, Report) else NotImplemented
@@ -39,12 +66,13 @@ class Result(Report):
         self,
         report: Mapping[str, Any],
         summary: str,
+        call: tuple[str, Job],
         nodes: list[tuple[str, list[Any]]] | None,
         labels: Mapping[str, Any] | None,
     ) -> None:
         self.marked: list[str] | None = None
         self.boundaries: list[list[str]] | None = None
-        super().__init__(report, summary)
+        super().__init__(report, summary, call)
         self._nodes, self._labels = nodes, labels
 
     @property

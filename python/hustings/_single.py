@@ -54,7 +54,9 @@ def _hold(function: str, options: dict[str, Any], scenario: Any, per_node: bool)
     report = json.loads(elected["json"])
     if builder.job.held or builder.job.columns:
         report["replay"] = None  # no command can name what is in memory
-    return Result(report, elected["summary"], elected["nodes"], builder.labels(report["input"]))
+    return Result(
+        report, elected["summary"], (function, builder.job), elected["nodes"], builder.labels(report["input"])
+    )
 
 
 @with_options(RUN_OPTIONS, defaults=False)
@@ -71,4 +73,4 @@ def run(project: Any, **options: Any) -> ProjectResult:
         job.typed.append((name, [] if value is None else texts(spec, value)))
     finished = _native.run(job)
     warn(finished["warnings"])
-    return ProjectResult(json.loads(finished["json"]), finished["summary"])
+    return ProjectResult(json.loads(finished["json"]), finished["summary"], ("run", job))

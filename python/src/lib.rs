@@ -2,6 +2,7 @@
 #![cfg(feature = "extension")]
 
 mod job;
+mod replay;
 mod single;
 mod stop;
 mod sweep;
@@ -12,6 +13,7 @@ mod native {
     #[pymodule_export]
     use crate::{
         job::options,
+        replay::replay,
         single::{boundary, elect, run},
         stop::Stop,
         sweep::{Sweep, run_chunk},

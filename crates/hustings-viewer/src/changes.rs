@@ -37,16 +37,19 @@ struct Change {
     subject: u32,
     field: Field,
     bytes: u16,
+    is_routine: bool,
     value: Value,
 }
 
 /// Past its budget, it keeps only the last change to each thing in each slice of time. So the
-/// state is exact at the end of every slice, and of the run.
+/// state is exact at the end of every slice, and of the run. Routine changes have slices of their
+/// own, or days of them would cost an election its detail.
 pub(crate) struct Changes {
     kept: Vec<Change>,
     bytes: usize,
     budget: usize,
-    slice_micros: u64,
+    /// In microseconds: for other changes, and for routine ones.
+    slices: [u64; 2],
 }
 
 /// Columns, with each time as the microseconds since the one before.
@@ -56,7 +59,7 @@ pub(crate) struct ChangeTable {
     subject: Vec<u32>,
     field: Vec<u8>,
     value: Vec<Value>,
-    slice: u64,
+    slices: [u64; 2],
 }
 
 fn digits(number: u64) -> usize {
@@ -65,16 +68,23 @@ fn digits(number: u64) -> usize {
 
 impl Changes {
     pub(crate) fn new(budget: usize) -> Self {
-        Self { kept: Vec::new(), bytes: 0, budget, slice_micros: 1 }
+        Self { kept: Vec::new(), bytes: 0, budget, slices: [1; 2] }
     }
 
-    pub(crate) fn push(&mut self, micros: u64, subject: usize, field: Field, value: Value) {
+    pub(crate) fn push(&mut self, micros: u64, subject: usize, field: Field, value: Value, is_routine: bool) {
         let of_value = match value {
             Value::Number(number) => digits(number.unsigned_abs()),
             _ => text::embedded(&value).len(),
         };
         let bytes = 9 + digits(subject as u64) + of_value;
-        self.kept.push(Change { micros, subject: subject as u32, field, bytes: bytes as u16, value });
+        self.kept.push(Change {
+            micros,
+            subject: subject as u32,
+            field,
+            bytes: bytes as u16,
+            is_routine,
+            value,
+        });
         self.bytes += bytes;
         if self.bytes > self.budget {
             self.thin(micros);
@@ -84,33 +94,38 @@ impl Changes {
     fn thin(&mut self, now: u64) {
         self.merge_slices();
         while self.bytes > self.budget / 8 * 7 {
-            if self.slice_micros > now {
+            let routine: usize =
+                self.kept.iter().filter(|it| it.is_routine).map(|it| usize::from(it.bytes)).sum();
+            if self.slices[0] > now && self.slices[1] > now {
                 // Only the present state is left, and that is never dropped.
                 self.budget = self.bytes * 2;
                 return;
             }
-            self.slice_micros *= 2;
+            let widens_routine = self.slices[0] > now || self.slices[1] <= now && routine > self.budget / 4;
+            self.slices[usize::from(widens_routine)] *= 2;
+            self.slices[1] = self.slices[1].max(self.slices[0]);
             self.merge_slices();
         }
     }
 
     fn merge_slices(&mut self) {
-        let mut next_slice = FxHashMap::default();
+        let mut next_change = FxHashMap::default();
         self.kept.reverse();
         self.kept.retain(|change| {
             let other_end = if let Value::Edge(to, _) = change.value { to } else { 0 };
-            let slice = change.micros / self.slice_micros;
-            next_slice.insert((change.subject, change.field, other_end), slice) != Some(slice)
+            let slice = self.slices[usize::from(change.is_routine)];
+            let next = next_change.insert((change.subject, change.field, other_end), change.micros);
+            next.is_none_or(|micros| micros / slice != change.micros / slice)
         });
         self.kept.reverse();
         self.bytes = self.kept.iter().map(|change| usize::from(change.bytes)).sum();
     }
 
     pub(crate) fn finish(mut self) -> ChangeTable {
-        if self.slice_micros > 1 {
+        if self.slices != [1; 2] {
             self.merge_slices();
         }
-        let (mut table, mut previous) = (ChangeTable { slice: self.slice_micros, ..Default::default() }, 0);
+        let (mut table, mut previous) = (ChangeTable { slices: self.slices, ..Default::default() }, 0);
         for change in self.kept {
             table.after.push(change.micros - std::mem::replace(&mut previous, change.micros));
             table.subject.push(change.subject);
@@ -118,5 +133,37 @@ impl Changes {
             table.value.push(change.value);
         }
         table
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_routine_is_thinned_and_a_short_burst_is_not() {
+        let mut changes = Changes::new(10_000);
+        (0..300).for_each(|step| changes.push(step, 0, Field::Leader, Value::Number(step as i64), false));
+        for step in 1..=100_000 {
+            changes.push(
+                step * 1_000_000,
+                step as usize % 10,
+                Field::NextHop,
+                Value::Number(step as i64),
+                true,
+            );
+            assert!(changes.bytes <= 10_000);
+        }
+        let table = changes.finish();
+        assert_eq!(table.field.iter().filter(|&&it| it == Field::Leader as u8).count(), 300);
+        let last = text::embedded(&&table.value[table.value.len() - 10..]);
+        assert_eq!(last, text::embedded(&(99_991..=100_000).collect::<Vec<_>>()));
+    }
+
+    #[test]
+    fn the_final_state_outlasts_the_budget() {
+        let mut changes = Changes::new(100);
+        (0..1_000).for_each(|node| changes.push(node, node as usize, Field::Led, Value::Number(1), false));
+        assert_eq!(changes.finish().subject, (0..1_000).collect::<Vec<_>>());
     }
 }

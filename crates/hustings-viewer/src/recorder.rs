@@ -26,6 +26,8 @@ pub struct Recorder<'a> {
     layout: Layout,
     now: u64,
     last_change: u64,
+    /// While the election stands right, a change of next hop is routine.
+    is_right: bool,
     states: Vec<[i64; 8]>,
     prints: Vec<String>,
     /// For each node: frames sent, heard and missed.
@@ -51,6 +53,7 @@ impl<'a> Recorder<'a> {
             layout: Layout::of(site),
             now: 0,
             last_change: 0,
+            is_right: false,
             states: vec![BLANK; nodes],
             prints: vec![String::new(); nodes],
             counts: vec![[0; 3]; nodes],
@@ -81,8 +84,11 @@ impl<'a> Recorder<'a> {
     }
 
     fn change(&mut self, subject: usize, field: Field, value: Value) {
-        self.last_change = self.now;
-        self.changes.push(self.now, subject, field, value);
+        let is_routine = self.is_right && field == Field::NextHop;
+        if !is_routine {
+            self.last_change = self.now;
+        }
+        self.changes.push(self.now, subject, field, value, is_routine);
     }
 
     fn set(&mut self, node: usize, field: Field, number: i64) {
@@ -140,6 +146,7 @@ impl Observer for Recorder<'_> {
         self.now = self.now.max(time.to_micros().0);
         match *record {
             Record::Heard { node, from } => self.settle(node, from, HEARD),
+            Record::Missed { cause: Cause::Off, .. } => {}
             Record::Missed { node, from, cause } => {
                 self.chart.collisions += u64::from(cause == Cause::Collision);
                 self.settle(node, from, b'a' + cause as u8);
@@ -181,7 +188,10 @@ impl Observer for Recorder<'_> {
                 self.place(self.states.len() + number, to);
             }
             Record::Fault(fault) => self.strike(fault),
-            Record::Judged { right } => self.change(0, Field::Verdict, Value::Number(right.into())),
+            Record::Judged { right } => {
+                self.is_right = right;
+                self.change(0, Field::Verdict, Value::Number(right.into()));
+            }
             Record::Unsent { .. } | Record::Acknowledged { .. } => {}
         }
     }

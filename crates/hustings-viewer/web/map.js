@@ -118,7 +118,7 @@ class MapView extends EventTarget {
     this.#measure();
     const box = hBounds(this.world);
     const least = box.width || box.height ? 0 : this.network.geographic ? 500 / H_EQUATOR_METRES : 500;
-    const margin = this.world.length < 40 ? 180 : 90;
+    const margin = this.world.length < 40 ? 180 : 76;
     const room = (/** @type {number} */ pixels) => Math.max(pixels - margin, pixels / 2, 1);
     const scale = Math.min(room(this.width) / (box.width || least), room(this.height) / (box.height || least));
     this.setCamera({ x: box.x + box.width / 2, y: box.y + box.height / 2, scale });
@@ -166,7 +166,7 @@ class MapView extends EventTarget {
     context.fillStyle = hToken('map');
     context.fillRect(0, 0, this.width, this.height);
     const { world, screenX, screenY, width, height, camera: { x, y, scale } } = this;
-    this.radius = hClamp(this.#spacing * scale * 0.27, 1.5, 9);
+    this.radius = hClamp(this.#spacing * scale * 0.19, 1.5, 8);
     this.visible = [];
     for (let node = 0; node < world.length; node++) {
       const across = (screenX[node] = (world[node][0] - x) * scale + width / 2);

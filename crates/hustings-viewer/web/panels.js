@@ -37,7 +37,9 @@ class HPanels {
     this.outputs = [...field.keys()].filter((change) => field[change] === H_FIELD.print || field[change] === H_FIELD.console)
       .filter((change) => replay.changes.value[change]);
     this.#node.append(hButton('×', 'Close (Esc)', () => scene.map.select(-1)), this.#nodeHead, this.#nodeBody);
-    const legend = scene.legend().map((entry) => hElement('li', '', hSwatch(entry), entry.text));
+    const agreed = { glyph: H_GLYPHS.line, colour: hToken('right'), text: 'Chart: agreed' };
+    this.#leaders.classList.toggle('h-followings', this.timeline.namesLeaders);
+    const legend = [...scene.legend(), ...(this.timeline.isScripted ? [] : [agreed])].map((entry) => hElement('li', '', hSwatch(entry), entry.text));
     const result = replay.caption.summary.filter(([label]) => label !== 'Verdict' || !replay.caption.right);
     parent.replaceChildren(
       this.#node,
@@ -54,7 +56,7 @@ class HPanels {
     return timeline.followings().slice(0, most).map(([leader, count]) => ({
       glyph: H_GLYPHS.dot,
       colour: scene.leaderColour(leader),
-      text: `${hDigits(count)} ${count === 1 ? 'names' : 'name'} ${hShorten(this.#id(leader), 20)}${timeline.isOn(leader) ? '' : ' (dead)'}`,
+      text: `Node ${hShorten(this.#id(leader), 12)}${timeline.isOn(leader) ? '' : ' (dead)'}, named by ${hDigits(count)}`,
     }));
   }
 
@@ -89,7 +91,7 @@ class HPanels {
     /** @type {[unknown, string, string][]} */
     const rows = [
       [true, 'State', ['not yet on', role, 'dead'][now(H_FIELD.power)]],
-      [has(H_FIELD.leader) && !timeline.isScripted, 'Names', this.#id(now(H_FIELD.leader))],
+      [has(H_FIELD.leader) && timeline.namesLeaders, 'Its leader', this.#id(now(H_FIELD.leader))],
       [has(H_FIELD.nextHop), 'Next hop', this.#id(now(H_FIELD.nextHop))],
       [has(H_FIELD.term) && now(H_FIELD.term) >= 0, 'Term', String(now(H_FIELD.term))],
       [has(H_FIELD.marked) || has(H_FIELD.mark), replay.caption.marked || 'Marked', now(H_FIELD.marked) || now(H_FIELD.mark) ? 'yes' : 'no'],

@@ -2,7 +2,8 @@
 
 /** With more nodes than this in view, dots and lines are set pixel by pixel, which is several times as fast. */
 const H_CROWD = 1500;
-const H_MOST_LINKS_DRAWN = 30000;
+const H_CROWD_OF_LINKS = 8000;
+const H_MOST_LINKS_DRAWN = 45000;
 
 /** Draws lines between nodes and dots on them. Colours are `#rrggbb`. */
 class HPen {
@@ -17,13 +18,13 @@ class HPen {
   #discs = new Map();
 
   /** @param {CanvasRenderingContext2D} context @param {MapView} map */
-  constructor(context, map) {
+  constructor(context, map, byPixel = map.visible.length > H_CROWD) {
     this.context = context;
     this.map = map;
     this.across = context.canvas.width;
     this.down = context.canvas.height;
     this.density = devicePixelRatio;
-    if (map.visible.length <= H_CROWD) return;
+    if (!byPixel) return;
     if (HPen.#image?.width !== this.across || HPen.#image.height !== this.down) {
       HPen.#image = new ImageData(this.across, this.down);
       Object.assign(HPen.#sheet, { width: this.across, height: this.down });
@@ -90,17 +91,20 @@ class HPen {
     return disc;
   }
 
-  /** The links in view between nodes that are `present`, unless they would be a blur. */
-  links(colour = hToken('link'), present = (/** @type {number} */ node) => node >= 0) {
+  /** The links in view between nodes that are `present`, unless they would be a blur. Draw them first. */
+  links(present = (/** @type {number} */ node) => node >= 0) {
     const { visible, network: { neighbours } } = this.map;
-    if (visible.reduce((sum, node) => sum + (neighbours[node]?.length ?? 0), 0) > H_MOST_LINKS_DRAWN) return;
-    const inView = new Set(visible);
+    const count = visible.reduce((sum, node) => sum + (neighbours[node]?.length ?? 0), 0);
+    if (count > H_MOST_LINKS_DRAWN) return;
+    const pen = this.#pixels || count <= H_CROWD_OF_LINKS ? this : new HPen(this.context, this.map, true);
+    const [inView, colour] = [new Set(visible), hToken(count > 10 * visible.length ? 'faint-link' : 'link')];
     for (const from of visible.filter(present)) {
       for (const to of neighbours[from] ?? []) {
         const drawnFromThere = to < from && inView.has(to) && neighbours[to][hCountUpTo(neighbours[to], from) - 1] === from;
-        if (!drawnFromThere && present(to)) this.line(from, to, colour);
+        if (!drawnFromThere && present(to)) pen.line(from, to, colour);
       }
     }
+    if (pen !== this) pen.finish();
   }
 
   /** Puts what was drawn on the map. In a crowd, it covers all but the underlay. */
@@ -117,11 +121,11 @@ function hShorten(text, most) {
   return text.length > most ? `${text.slice(0, most - 1)}…` : text;
 }
 
-/** Ids, when few enough nodes are in view. @type {MapLayer} */
-function hPaintNames(context, map) {
-  if (map.visible.length > 80 || map.radius < 6) return;
+/** Ids, when few enough nodes are in view. @param {CanvasRenderingContext2D} context @param {MapView} map @param {number[]} skipped */
+function hPaintNames(context, map, skipped = []) {
+  if (map.visible.length > 80 || map.radius < 5) return;
   Object.assign(context, { textAlign: 'center', font: `11px ${hToken('font')}` });
-  for (const node of map.visible) {
+  for (const node of map.visible.filter((it) => !skipped.includes(it))) {
     const name = hShorten(map.network.ids[node], 14);
     hLabel(context, name, map.screenX[node], map.screenY[node] + map.radius + 15, hToken('muted'));
   }

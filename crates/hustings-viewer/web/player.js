@@ -247,7 +247,9 @@ function hVerdict({ right, summary }) {
 function hThinning({ frames, chart, changes, network }) {
   const parts = [];
   if (frames.from.length < chart.sent) parts.push(`${hDigits(frames.from.length)} of ${hDigits(chart.sent)} frames are shown`);
-  if (changes.slice > 1) parts.push(`changes within ${hTime(changes.slice, true)} are merged`);
+  const [slice, routineSlice] = changes.slices;
+  if (slice > 1) parts.push(`changes within ${hTime(slice, true)} are merged`);
+  if (routineSlice > slice) parts.push(`routine changes of next hop within ${hTime(routineSlice, true)} are merged`);
   if (!network.neighbours.length) parts.push('links are too many to draw');
   return parts.length ? `Thinned: ${parts.join('; ')}. Totals and the final state are exact.` : '';
 }

@@ -62,12 +62,10 @@ class HScene {
   constructor(timeline, map) {
     this.timeline = timeline;
     this.map = map;
-    /** Whether nodes name leaders, rather than only claim to lead. */
-    this.namesLeaders = timeline.fields.has(H_FIELD.leader) && !timeline.isScripted;
     this.markColour = hToken(timeline.isWalk ? 'boundary' : 'mark');
     const hasProgress = [H_FIELD.nextHop, H_FIELD.marked, H_FIELD.led].some((field) => timeline.fields.has(field));
-    this.restColour = hToken(this.namesLeaders || hasProgress ? 'idle' : 'node');
-    // Strong colours go to the leaders that stood before each fault and at the end, then to the most named.
+    this.restColour = hToken(timeline.namesLeaders || hasProgress ? 'idle' : 'node');
+    // Strong colours go to the leaders that stood before the first faults and at the end, then to the most named.
     const { field, value } = timeline.replay.changes;
     const votes = new Int32Array(timeline.count);
     field.forEach((it, change) => it === H_FIELD.leader && votes[Number(value[change])]++);
@@ -87,9 +85,9 @@ class HScene {
 
   /** @param {number} node */
   colour(node) {
-    const { state } = this.timeline;
+    const { timeline } = this, { state } = timeline;
     if (state[H_FIELD.led][node]) return hLedColour(state[H_FIELD.led][node]);
-    if (this.namesLeaders && state[H_FIELD.leader][node] >= 0) return this.leaderColour(state[H_FIELD.leader][node]);
+    if (timeline.namesLeaders && state[H_FIELD.leader][node] >= 0) return this.leaderColour(state[H_FIELD.leader][node]);
     if (this.#isMarked(node)) return this.markColour;
     return state[H_FIELD.nextHop][node] >= 0 ? hToken('node') : this.restColour;
   }
@@ -114,27 +112,32 @@ class HScene {
   /** @param {CanvasRenderingContext2D} context @param {{frame: number, age: number}[]} frames The newest first. */
   paint(context, frames) {
     const leaders = this.timeline.leaders();
-    this.#paintNodes(context, leaders);
-    this.#paintWalk(context);
+    // A crowd's pixels cover whatever is under them.
+    const isCrowd = this.map.visible.length > H_CROWD;
+    this.#paintNodes(context, leaders, () => isCrowd || this.#paintWalk(context));
+    if (isCrowd) this.#paintWalk(context);
     this.#paintBarriers(context);
     this.#paintFrames(context, frames);
-    hPaintNames(context, this.map);
+    hPaintNames(context, this.map, leaders.length <= H_MOST_NAMED_LEADERS ? leaders : []);
     this.#paintLandmarks(context, leaders);
   }
 
-  /** @param {CanvasRenderingContext2D} context @param {number[]} leaders */
-  #paintNodes(context, leaders) {
+  /** @param {CanvasRenderingContext2D} context @param {number[]} leaders @param {() => void} overLines */
+  #paintNodes(context, leaders, overLines) {
     const { map, timeline } = this, { radius, visible } = map;
     const pen = new HPen(context, map), nextHop = timeline.state[H_FIELD.nextHop];
     const live = visible.filter((node) => timeline.isOn(node));
     // The links of a node that has moved are not known.
-    pen.links(hToken('link'), (node) => timeline.isOn(node) && !this.#homes.has(node));
-    const treeWidth = radius > 6 ? 2 : 1;
+    pen.links((node) => timeline.isOn(node) && !this.#homes.has(node));
+    const treeWidth = radius > 6 ? 1.6 : 1;
     for (const node of live) {
-      if (nextHop[node] >= 0) pen.line(node, nextHop[node], this.namesLeaders && timeline.state[H_FIELD.leader][node] >= 0 ? this.colour(node) : hToken('node'), treeWidth);
+      if (nextHop[node] >= 0) pen.line(node, nextHop[node], timeline.namesLeaders ? this.colour(node) : hToken('node'), treeWidth);
     }
     if (!timeline.isWalk) for (const [from, to] of timeline.highlights()) pen.line(from, to, hToken('boundary'), 3);
-    for (const node of live) if (this.#isMarked(node)) pen.dot(node, this.markColour, radius * 1.3 + 1);
+    overLines();
+    for (const node of live) {
+      if (this.#isMarked(node) && this.colour(node) !== this.markColour) pen.dot(node, this.markColour, radius * 1.3 + 1);
+    }
     if (leaders.length > H_MOST_NAMED_LEADERS) for (const node of leaders) pen.dot(node, hToken('ink'), radius + 1.2);
     for (const node of live) pen.dot(node, this.colour(node), radius);
     pen.finish();
@@ -150,7 +153,7 @@ class HScene {
     const { timeline, map: { screenX, screenY } } = this;
     if (!timeline.isWalk) return;
     const at = (/** @type {number} */ node) => `${screenX[node]} ${screenY[node]}`;
-    Object.assign(context, { strokeStyle: this.markColour, fillStyle: `${this.markColour}12`, lineWidth: 2.5, lineCap: 'round' });
+    Object.assign(context, { strokeStyle: this.markColour, fillStyle: `${this.markColour}12`, lineWidth: 3, lineCap: 'round' });
     context.stroke(new Path2D(timeline.highlights().map(([from, to]) => `M${at(from)}L${at(to)}`).join('')));
     if (timeline.time < timeline.end) return;
     context.fill(new Path2D(timeline.replay.caption.outlines.map((walk) => walk.length ? `M${walk.map(at).join('L')}z` : '').join('')));
@@ -183,16 +186,18 @@ class HScene {
   #paintFrames(context, frames) {
     const { timeline, map: { screenX, screenY, radius, selected } } = this;
     const [ink, wrong] = [hToken('frame'), hToken('wrong')];
+    let traced = 0;
     frames.forEach(({ frame, age }, rank) => {
       const from = timeline.replay.frames.from[frame], x = screenX[from], y = screenY[from];
-      context.globalAlpha = (1 - age) * (rank < 8 ? 0.9 : 0.5);
+      context.globalAlpha = (1 - age) * (traced < 40 ? 0.8 : 0.55);
       H_GLYPHS.ring(context, x, y, radius + 2.5 + age * (radius * 1.5 + 3), ink);
       // In a rush, only the newest frames show where they went.
-      const isTraced = rank < 8 || from === selected;
+      const isTraced = traced < 40 || from === selected;
       if (!isTraced && rank > 30) return;
       for (const { node, fate } of timeline.fates(frame)) {
         if (fate === 'collision') H_GLYPHS.diamond(context, screenX[node], screenY[node], Math.max(3, radius * 0.85), wrong);
         if (!isTraced) continue;
+        traced++;
         Object.assign(context, { strokeStyle: fate === 'heard' ? ink : wrong, lineWidth: 1 });
         context.setLineDash(fate === 'heard' ? [] : [2, 3]);
         context.stroke(new Path2D(`M${x} ${y}L${screenX[node]} ${screenY[node]}`));
@@ -223,7 +228,7 @@ class HScene {
     Object.assign(context, { textAlign: 'center', font: `600 12px ${hToken('font')}` });
     const size = Math.max(10, radius * 1.8);
     for (const node of leaders.length <= H_MOST_NAMED_LEADERS ? leaders : []) {
-      H_GLYPHS.star(context, screenX[node], screenY[node], size, this.namesLeaders ? this.colour(node) : hToken('panel'));
+      H_GLYPHS.star(context, screenX[node], screenY[node], size, timeline.namesLeaders ? this.colour(node) : hToken('panel'));
       label(node, hShorten(map.network.ids[node], 20), size + 5);
     }
     context.font = `12px ${hToken('mono')}`;
@@ -238,14 +243,13 @@ class HScene {
     const { timeline } = this, { replay, fields } = timeline, { field, value } = replay.changes;
     const values = (/** @type {number} */ wanted) => new Set(value.filter((_, change) => field[change] === wanted));
     const struck = (/** @type {string} */ name) => replay.faults.some((fault) => fault.fault === name);
-    const startsLate = field.some((it, change) => it === H_FIELD.power && timeline.changeTimes[change] > 0
-      && value[change] === H_POWER.on && !struck('revive') && !struck('reboot'));
+    const startsLate = field.filter((it, change) => it === H_FIELD.power && !timeline.changeTimes[change]).length < timeline.count;
     const { dot, ring, cross, star, diamond, line } = H_GLYPHS;
     const leds = [...values(H_FIELD.led)].map(Number).filter(Boolean).sort((a, b) => a - b);
     /** @type {[unknown, Glyph, string, string][]} */
     const entries = [
       [fields.has(H_FIELD.leads) && !timeline.isScripted, star, hToken('panel'), 'Claims to lead'],
-      [true, dot, this.restColour, this.namesLeaders ? 'Names no leader' : 'Node'],
+      [true, dot, this.restColour, timeline.namesLeaders ? 'Names no leader' : 'Node'],
       [fields.has(H_FIELD.marked) || fields.has(H_FIELD.mark), dot, this.markColour, replay.caption.marked || 'Marked'],
       ...leds.map((led) => /** @type {[boolean, Glyph, string, string]} */ ([true, dot, hLedColour(led), `LED ${led}`])),
       [startsLate, ring, hToken('idle'), 'Not yet on'],

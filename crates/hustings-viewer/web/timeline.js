@@ -39,6 +39,9 @@ class HTimeline {
     this.fields = new Set(replay.changes.field);
     this.isWalk = replay.caption.outlines.length > 0;
     this.isScripted = replay.caption.right === null;
+    /** Whether nodes name leaders, rather than only claim to lead. */
+    this.namesLeaders = replay.changes.field.some((field, change) =>
+      field === H_FIELD.leader && ![-1, replay.changes.subject[change]].includes(Number(replay.changes.value[change])));
     /** By field and then node, for the fields that are numbers. */
     this.state = Array.from({ length: H_FIELD.print }, () => new Int32Array(this.count));
     /** The change that last switched each node on or off. */
@@ -90,7 +93,7 @@ class HTimeline {
     /** @type {Map<number, number>} */
     const counts = new Map();
     this.state[H_FIELD.leader].forEach((leader, node) => {
-      if (leader >= 0 && this.isOn(node) && !this.isScripted) counts.set(leader, (counts.get(leader) ?? 0) + 1);
+      if (leader >= 0 && this.isOn(node) && this.namesLeaders) counts.set(leader, (counts.get(leader) ?? 0) + 1);
     });
     return [...counts].sort((a, b) => b[1] - a[1]);
   }
@@ -140,17 +143,23 @@ class HAxis {
   constructor(timeline, even) {
     this.end = Math.max(timeline.end, 1);
     this.instants = 0;
-    const { faults } = timeline.replay;
-    const changes = Float64Array.from([...timeline.changeTimes, ...faults.map((fault) => fault.at)]).sort();
+    const { faults, changes: { field, value } } = timeline.replay;
+    // While the election stands right, a change of next hop is routine.
+    let right = false;
+    const notable = timeline.changeTimes.filter((_, change) => {
+      if (field[change] === H_FIELD.verdict) right = !!value[change];
+      return !right || field[change] !== H_FIELD.nextHop;
+    });
+    const changes = Float64Array.from([...notable, ...faults.map((fault) => fault.at)]).sort();
     // Each stretch between faults gets its own room, or a large first election would crowd out the next.
     const starts = [...new Set([0, ...(faults.length <= 12 ? faults.map((fault) => fault.at) : [])])];
-    this.#add(0.08, [], 0, this.end);
+    this.#add(0.06, [], 0, this.end);
     starts.forEach((start, index) => {
       const stop = starts[index + 1] ?? this.end;
       const within = changes.subarray(hCountUpTo(changes, start), hCountUpTo(changes, stop));
-      this.#add(0.72 * ((within.length + 1) / (changes.length + 1)) ** 0.25, within, start, stop);
+      this.#add(0.78 * ((within.length + 1) / (changes.length + 1)) ** 0.25, within, start, stop);
     });
-    this.#add(0.2, timeline.frameTimes, 0, this.end);
+    this.#add(0.16, timeline.frameTimes, 0, this.end);
     if (even) this.#parts.length = 1;
     this.total = this.#parts.reduce((sum, part) => sum + part.weight, 0);
   }

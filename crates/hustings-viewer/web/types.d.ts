@@ -38,8 +38,8 @@ interface ReplayData {
   network: NetworkData;
   /** The ids of things that are no nodes. As subjects of changes, they follow the nodes. */
   objects: number[];
-  /** `after` is the time since the entry before. Changes within a `slice` may have been merged. */
-  changes: { after: number[]; subject: number[]; field: number[]; value: ChangeValue[]; slice: number };
+  /** `after` is the time since the entry before. Changes within `slices[0]` may have been merged, and routine ones within `slices[1]`. */
+  changes: { after: number[]; subject: number[]; field: number[]; value: ChangeValue[]; slices: [number, number] };
   frames: {
     after: number[];
     from: number[];

@@ -1,0 +1,174 @@
+import assert from 'node:assert/strict';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, before, test } from 'node:test';
+import { launch, newPage, scratch } from './browser.js';
+import { record, report } from './replay.js';
+
+let browser;
+before(async () => (browser = await launch()));
+after(() => browser.close());
+
+/** Opens a replay for `check`. The page must not complain, or ask for anything but itself. */
+async function open({ url }, check) {
+  const { page, problems, requests } = await newPage(browser);
+  await page.goto(url);
+  await check(page);
+  await page.evaluate(() => window.player.map.draw());
+  assert.deepEqual(problems, []);
+  assert.deepEqual(requests.filter((it) => it !== url), []);
+  await page.close();
+}
+
+const time = (page) => page.evaluate(() => window.player.time);
+const legend = (page) => page.locator('.h-legend li').allTextContents();
+const leaders = (page) => page.evaluate(() => window.player.leaders.map((node) => window.player.replay.network.ids[node]));
+
+/** The colour of the map at the centre of each node. */
+const colours = (page) => page.evaluate(() => {
+  const { map } = window.player, context = map.canvas.getContext('2d');
+  map.draw();
+  return map.world.map((_, node) => context.getImageData(map.screenX[node], map.screenY[node], 1, 1).data.join());
+});
+
+async function clickNode(page, id) {
+  const [x, y] = await page.evaluate((id) => {
+    const { map } = window.player;
+    return map.toScreen(map.world[map.network.ids.indexOf(id)]);
+  }, id);
+  await page.locator('.h-map > canvas').click({ position: { x, y } });
+}
+
+test('a leader dies, and the map takes the colour of the next', async () => {
+  const words = ['elect', '--shape', 'grid', '--nodes', '36', '--kill', 'leader@30s'];
+  const run = record(...words), [dead] = run.result.faults[0].nodes;
+  assert.deepEqual(run.result, report(...words), 'recording changes no result');
+  await open(run, async (page) => {
+    assert.deepEqual(await leaders(page), run.result.leaders);
+    assert.match(await page.textContent('.h-verdict'), /^Right/);
+    assert.ok((await legend(page)).includes('Dead') && !(await legend(page)).includes('Jammed area'));
+    assert.equal(await page.textContent('.h-note'), '');
+    const last = await colours(page);
+    await clickNode(page, dead);
+    assert.match(await page.textContent('.h-node'), /Statedead.*Energy.*sent to all/s);
+    await page.evaluate(() => window.player.seek(29.9));
+    assert.deepEqual(await leaders(page), [dead]);
+    assert.match(await page.textContent('.h-leaders'), new RegExp(`Node ${dead}, named by 36$`));
+    assert.notEqual((await colours(page)).at(-1), last.at(-1));
+    assert.equal(new Set(last.slice(1)).size, 1, 'all the survivors have one colour');
+  });
+});
+
+test('keys, buttons and the chart move through time, and a picture is saved', () =>
+  open(record('elect', '--nodes', '60', '--until', '10min'), async (page) => {
+    await page.keyboard.press('Home');
+    await page.keyboard.press('ArrowRight');
+    const first = await time(page);
+    await page.keyboard.press('ArrowRight');
+    assert.ok(first > 0 && (await time(page)) > first);
+    await page.keyboard.press('ArrowLeft');
+    assert.equal(await time(page), first);
+    await page.keyboard.press('Space');
+    await page.waitForFunction((first) => window.player.time > first, first);
+    await page.click('.h-chart');
+    assert.ok(!(await page.evaluate(() => window.player.playing)) && (await time(page)) < 10, 'the middle is in the election');
+    await page.getByLabel('Stretch busy moments').uncheck();
+    await page.click('.h-chart');
+    assert.ok(Math.abs((await time(page)) - 300) < 2);
+    const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Save picture').click()]);
+    const png = readFileSync(await download.path());
+    assert.ok(png.toString('latin1', 1, 4) === 'PNG' && png.length > 20000);
+  }));
+
+test('a thinned replay is under 2 MB, says so, and ends in the exact state', async () => {
+  const table = join(scratch, 'nodes.csv');
+  const run = record('elect', '--nodes', '1000', '--shape', 'line', '--algorithm', 'minfind', '--save-nodes', table);
+  const [head, ...rows] = readFileSync(table, 'utf8').trim().split(/\r?\n/).map((line) => line.split(','));
+  const long = record('elect', '--nodes', '1000', '--loss', '10%', '--kill', 'leader@60s', '--until', '1h');
+  assert.ok(run.bytes < 2e6 && long.bytes < 2e6);
+  await open(run, async (page) => {
+    assert.match(await page.textContent('.h-note'), new RegExp(`of ${run.result.transmissions.toLocaleString('en')} frames.*merged`));
+    const named = await page.evaluate(`{
+      const timeline = new HTimeline(player.replay);
+      timeline.seek(timeline.end);
+      Array.from(timeline.state[H_FIELD.leader], (node) => player.replay.network.ids[node]);
+    }`);
+    assert.deepEqual(named, rows.map((row) => row[head.indexOf('leader')]));
+  });
+});
+
+test('ids stay text, and a network of links alone is laid out', async () => {
+  const ids = ['</script><script>window.ran=1</script>', '<img src=x onerror=window.ran=1>', '<!--<script>', '{style}&amp;'];
+  const path = join(scratch, 'links.csv');
+  writeFileSync(path, `source,target\n${ids.slice(1).map((id, place) => `${ids[place]},${id}\n`).join('')}`);
+  await open(record('elect', path), async (page) => {
+    for (const id of ids) {
+      await clickNode(page, id);
+      assert.equal(await page.textContent('.h-node h2'), `Node ${id}`);
+    }
+    assert.deepEqual(await page.evaluate(() => [window.ran, document.images.length, document.scripts.length]), [undefined, 0, 2]);
+  });
+});
+
+test('what scripts mark, light and print is shown, as text', async () => {
+  const script = join(scratch, 'show.csc');
+  writeFileSync(script, 'loop\nmark 1\nled 13 2\nprint "</script><b>hi</b>"\nstop\n');
+  await open(record('elect', '--nodes', '5', '--script', script), async (page) => {
+    assert.ok((await legend(page)).includes('LED 2') && (await legend(page)).includes('Marked'));
+    assert.equal(await page.locator('.h-log code').first().textContent(), '</script><b>hi</b>');
+  });
+  const run = record('run', 'crates/hustings-cupcarbon/tests/cases/brogo_old');
+  await open(run, async (page) => {
+    await clickNode(page, String(run.result.marked[0]));
+    assert.match(await page.textContent('.h-node'), /Markedyes/);
+  });
+});
+
+test('the legend has what the run has', async () => {
+  for (const [words, ...entries] of [
+    ['elect --nodes 80 --algorithm brogo', 'Leaf', 'Tree: next hop', 'Collision'],
+    ['elect --nodes 80 --algorithm dotro --as-printed', 'Local minimum', 'Claims to lead'],
+    ['elect scenarios/jammed-election.toml', 'Jammed area'],
+    ['elect scenarios/split-and-heal.toml', 'Cut'],
+  ]) {
+    await open(record(...words.split(' ')), async (page) => {
+      const shown = await legend(page);
+      assert.deepEqual(entries.filter((entry) => !shown.includes(entry)), [], words);
+      await page.click('.h-chart');
+    });
+  }
+});
+
+test('the boundary on the map is the one reported, after a second walk', async () => {
+  const run = record('boundary', '--nodes', '80', '--kill', 'leader@60s');
+  const steps = run.result.boundaries.filter((walk) => walk.length > 1)
+    .flatMap((walk) => walk.map((id, place) => `${id} ${walk[(place + 1) % walk.length]}`));
+  await open(run, async (page) => {
+    const drawn = await page.evaluate(`{
+      const timeline = new HTimeline(player.replay), { ids } = player.replay.network;
+      timeline.seek(timeline.end);
+      timeline.highlights().map(([from, to]) => ids[from] + ' ' + ids[to]);
+    }`);
+    assert.deepEqual(drawn.sort(), steps.sort());
+  });
+});
+
+test('degrees are drawn in Web Mercator, across the antimeridian', async () => {
+  const path = join(scratch, 'degrees.csv');
+  writeFileSync(path, 'id,lon,lat\na,179.9995,60\nb,-179.9995,60\n');
+  await open(record('elect', path), async (page) => {
+    const [[a, b], metres] = await page.evaluate(() => {
+      const { map } = window.player;
+      return [map.world, map.metresPerPixel() * map.camera.scale];
+    });
+    assert.ok(Math.abs(a[1] - 0.290400) < 1e-5 && Math.abs((b[0] - a[0]) * metres - 55.7) < 0.2);
+  });
+});
+
+test('the page works in a sandboxed frame, as in a notebook', async () => {
+  const { page, problems } = await newPage(browser);
+  const source = readFileSync(record('elect', '--nodes', '20').path, 'utf8').replaceAll('&', '&amp;').replaceAll('"', '&quot;');
+  await page.setContent(`<iframe sandbox="allow-scripts allow-downloads" width="900" height="680" srcdoc="${source}"></iframe>`);
+  assert.match(await page.frameLocator('iframe').locator('h1').textContent(), /vigil, 20 nodes/);
+  assert.deepEqual(problems, []);
+});
