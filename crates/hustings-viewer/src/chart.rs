@@ -3,29 +3,41 @@
 use serde::Serialize;
 
 const MOST_POINTS: usize = 4_096;
+/// Points lie this many times as close among frames that go with a change.
+const FAVOUR: u64 = 256;
 
-/// The time of every `stride`th frame, with the frames sent and the collisions up to then.
-#[derive(Debug, Serialize)]
+/// The times of some frames, each with the frames sent and the collisions up to then.
+#[derive(Debug, Default, Serialize)]
 pub(crate) struct Chart {
     points: Vec<[u64; 3]>,
-    stride: u64,
     sent: u64,
     pub(crate) collisions: u64,
+    /// The sum of the frames' weights, and that sum at each point.
+    #[serde(skip)]
+    weight: u64,
+    #[serde(skip)]
+    weights: Vec<u64>,
+    /// There is a point wherever the sum passes a multiple of two to this power.
+    #[serde(skip)]
+    coarseness: u32,
 }
 
 impl Chart {
-    pub(crate) fn new() -> Self {
-        Self { points: Vec::new(), stride: 1, sent: 0, collisions: 0 }
+    pub(crate) fn count_frame(&mut self, micros: u64, eventful: bool) {
+        self.sent += 1;
+        self.weight += if eventful { FAVOUR } else { 1 };
+        self.offer([micros, self.sent, self.collisions], self.weight);
+        while self.points.len() >= MOST_POINTS {
+            self.coarseness += 1;
+            let (points, weights) = (std::mem::take(&mut self.points), std::mem::take(&mut self.weights));
+            points.into_iter().zip(weights).for_each(|(point, weight)| self.offer(point, weight));
+        }
     }
 
-    pub(crate) fn count_frame(&mut self, micros: u64) {
-        self.sent += 1;
-        if self.sent.is_multiple_of(self.stride) {
-            self.points.push([micros, self.sent, self.collisions]);
-        }
-        if self.points.len() == MOST_POINTS {
-            self.stride *= 2;
-            self.points.retain(|[_, sent, _]| sent.is_multiple_of(self.stride));
+    fn offer(&mut self, point: [u64; 3], weight: u64) {
+        if self.weights.last().is_none_or(|last| last >> self.coarseness != weight >> self.coarseness) {
+            self.points.push(point);
+            self.weights.push(weight);
         }
     }
 }

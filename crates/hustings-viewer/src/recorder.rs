@@ -61,7 +61,7 @@ impl<'a> Recorder<'a> {
             object_numbers: FxHashMap::default(),
             changes: Changes::new((CHANGE_BYTES * scale).max(200 * nodes)),
             frames: Frames::new(nodes, FRAME_BYTES * scale),
-            chart: Chart::new(),
+            chart: Chart::default(),
             faults: Vec::new(),
         })
     }
@@ -153,9 +153,9 @@ impl Observer for Recorder<'_> {
             }
             Record::Sent { node, to, payload, message, .. } => {
                 self.counts[node][0] += 1;
-                self.chart.count_frame(self.now);
                 let frame = Frame { micros: self.now, from: node, to, payload };
                 let eventful = self.now - self.last_change < EVENTFUL_MICROS;
+                self.chart.count_frame(self.now, eventful);
                 let describe = || text::shortened(&text::describe(&message.to_json()));
                 self.frames.push(frame, self.layout.neighbours(node).len(), eventful, describe);
             }

@@ -83,7 +83,12 @@ class HChart {
 function hChartBars(context, chart, axis, width) {
   const count = Math.max(1, Math.floor(width / H_CHART.bar)), times = chart.points.map(([time]) => time);
   const edges = Array.from({ length: count + 1 }, (_, bar) => axis.time(bar / count));
-  const totals = edges.map((time, bar) => (bar && chart.points[hCountUpTo(times, time) - 1]) || [0, 0, 0]);
+  const totals = edges.map((time, bar) => {
+    const past = bar && hCountUpTo(times, time), before = chart.points[past - 1] ?? [0, 0, 0], after = chart.points[past];
+    // The frames that have no point of their own are spread evenly.
+    const between = past && after ? ((after[1] - before[1] - 1) * (time - before[0])) / (after[0] - before[0]) : 0;
+    return [time, before[1] + between, before[2]];
+  });
   const bars = edges.slice(1).map((time, bar) => ({
     rate: ((totals[bar + 1][1] - totals[bar][1]) * 1e6) / Math.max(1, time - edges[bar]),
     collides: totals[bar + 1][2] > totals[bar][2],

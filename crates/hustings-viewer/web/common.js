@@ -71,9 +71,8 @@ function hTime(micros, brief = false) {
   if (micros === 0) return '0 s';
   if (micros < 1e6) return `${fixed(micros / 1e3, micros < 1e4 ? 3 : 1)} ms`;
   if (micros < 3.6e9) return `${fixed(micros / 1e6, 3)} s`;
-  const hours = Math.floor(micros / 3.6e9);
-  const rest = micros - hours * 3.6e9;
-  return `${hDigits(hours)} h${rest || !brief ? ` ${fixed(rest / 6e7, 2)} min` : ''}`;
+  const parts = [`${hDigits(Math.floor(micros / 3.6e9))} h`, `${Math.floor(micros / 6e7) % 60} min`, `${fixed((micros % 6e7) / 1e6, 3)} s`];
+  return parts.filter((part) => !brief || !part.startsWith('0 ')).join(' ');
 }
 
 /** The greatest of 1, 2 or 5 times a power of ten that is at most `value`. @param {number} value */

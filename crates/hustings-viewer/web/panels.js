@@ -65,6 +65,7 @@ class HPanels {
     const claims = timeline.leaders().length, others = timeline.followings().length - 4;
     this.#leaders.replaceChildren(
       hElement('p', 'h-lead', claims === 1 ? '1 node claims to lead' : `${claims ? hDigits(claims) : 'No'} nodes claim to lead`),
+      hElement('p', 'h-hint', claims > H_MOST_NAMED_LEADERS ? 'Each has a dark rim.' : ''),
       hElement('ul', '', ...this.leaders().map((entry) => hElement('li', '', hSwatch(entry), entry.text))),
       hElement('p', 'h-hint', others > 0 ? `and ${hDigits(others)} more` : ''),
     );

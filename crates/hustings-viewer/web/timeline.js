@@ -165,7 +165,7 @@ class HAxis {
   }
 
   /**
-   * A gap between events gets room by the fourth root of its length, up to a limit.
+   * A gap between events gets room by the fifth root of its length, up to a limit.
    * @param {number} weight @param {Iterable<number>} events @param {number} start @param {number} stop
    */
   #add(weight, events, start, stop) {
@@ -173,7 +173,7 @@ class HAxis {
     for (const time of [...events, stop]) {
       const gap = time - times[times.length - 1];
       if (gap > 0) {
-        sums.push(sums[sums.length - 1] + Math.min(gap, 1e6) ** 0.25);
+        sums.push(sums[sums.length - 1] + Math.min(gap, 1e5) ** 0.2);
         times.push(time);
       }
     }

@@ -54,7 +54,7 @@ interface ReplayData {
   };
   causes: string[];
   /** A point is a time, and the frames sent and the collisions up to then. */
-  chart: { points: [number, number, number][]; stride: number; sent: number; collisions: number };
+  chart: { points: [number, number, number][]; sent: number; collisions: number };
   faults: FaultData[];
   /** For each node: frames sent, heard and missed. */
   counts: [number, number, number][];
