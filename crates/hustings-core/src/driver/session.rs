@@ -15,6 +15,8 @@ use crate::{Micros, NodeId};
 
 /// Challenges and responses wait up to this long, so that neighbours do not all send at once.
 const TURN: Micros = Micros::millis(50);
+/// The first challenge waits longer. Nodes that power on together then mostly ask a neighbour that already knows.
+const FIRST_TURN: Micros = Micros::seconds(1);
 const CHALLENGE_PERIOD: Micros = Micros::seconds(1);
 /// About all that an 802.15.4 radio can send. With less, recorded challenges could crowd out real ones.
 const RESPONSE_PERIOD: Micros = Micros::millis(4);
@@ -43,6 +45,8 @@ pub(super) struct Session {
     /// The clock that it last left, set at that moment. Neighbours may use it for a little longer.
     former: Clock,
     challenge_due: Micros,
+    /// Until then it responds to nobody, as its own clock is unlikely to be the one that lasts.
+    has_challenged: bool,
     response: Option<Response>,
     challenges: Budget<8, { CHALLENGE_PERIOD.0 }>,
     responses: Budget<32, { RESPONSE_PERIOD.0 }>,
@@ -53,18 +57,21 @@ impl Session {
     pub(super) fn new(credentials: Credentials, id: NodeId, boot_number: u64, now: Micros) -> Self {
         // Half the range is left for the clock to run into.
         let clock = Clock::new(scramble(&credentials, id, boot_number) >> 1, now);
-        Self {
+        let mut session = Self {
             credentials,
             id,
             draws: boot_number,
             clock,
             former: clock,
             challenge_due: now,
+            has_challenged: false,
             response: None,
             challenges: Budget::default(),
             responses: Budget::default(),
             counters: Counters::default(),
-        }
+        };
+        session.challenge_due = now + session.draw_up_to(FIRST_TURN);
+        session
     }
 
     pub(super) fn draw(&mut self) -> u64 {
@@ -80,14 +87,15 @@ impl Session {
         self.challenge_due.min(self.response.map_or(NEVER, |response| response.due))
     }
 
-    /// Sends what is due. A node that is `joining` challenges again and again, in case of loss.
+    /// Sends what is due. A node that is `joining` challenges until it is answered, in case of loss.
     pub(super) fn poll(&mut self, now: Micros, joining: bool, link: &mut Link<'_>) {
         if self.response.is_some_and(|response| response.due <= now) {
             self.respond(now, link);
         }
         if self.challenge_due <= now {
-            self.challenge_due = if joining { now + CHALLENGE_PERIOD / 2 } else { NEVER };
+            self.challenge_due = if joining { now + CHALLENGE_PERIOD } else { NEVER };
             self.challenges.spend(now);
+            self.has_challenged = true;
             self.send_reading(None, now, link);
         }
     }
@@ -182,17 +190,21 @@ impl Session {
             return Err(Dropped::Unverified);
         }
         let ours = self.clock.read(now);
+        if theirs > ours || self.clock.is_fresh(theirs, now) {
+            self.response.take_if(|response| response.is_solicited && Some(response.quotes) == quotes);
+        }
         let is_ours = |stamp| {
             self.clock.is_fresh(stamp, now)
                 || self.former(now).is_some_and(|former| former.is_fresh(stamp, now))
         };
         if self.clock.is_fresh(theirs, now) {
             self.clock.catch_up(theirs, now);
-            self.response.take_if(|response| response.is_solicited && Some(response.quotes) == quotes);
         } else if theirs > ours && quotes.is_some_and(is_ours) {
             (self.former, self.clock) = (Clock::new(ours, now), Clock::new(theirs, now));
+            // Its response tells the neighbours all that a challenge would.
+            self.challenge_due = NEVER;
             self.await_turn(ours, false, now, link);
-        } else if theirs > ours || quotes.is_some() && self.response.is_some() {
+        } else if theirs > ours || !self.has_challenged || quotes.is_some() && self.response.is_some() {
             self.doubt(now);
         } else if self.responses.available_at() > now {
             return Err(Dropped::Excess);
@@ -213,7 +225,7 @@ impl Session {
     /// put off rather than given up, so junk cannot use up the chance of one.
     fn doubt(&mut self, now: Micros) {
         let turn = now.max(self.challenges.available_at()) + TURN;
-        if self.challenge_due > turn + TURN {
+        if self.challenge_due > turn + FIRST_TURN {
             self.challenge_due = turn + self.draw_up_to(TURN);
         }
     }

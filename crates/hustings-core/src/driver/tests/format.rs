@@ -6,6 +6,8 @@ use super::*;
 use crate::wire::{Envelope, Kind, Label, MAX_FRAME_LEN, encoded_len, envelope_len};
 
 const STAMP: u64 = 0x1122_3344_5566_7788;
+/// By then a node has sent its first challenge.
+const STARTED: Micros = Micros::seconds(1);
 
 fn sealed(kind: Kind, stamp: u64, addressee: Option<NodeId>, message: &impl Serialize) -> Vec<u8> {
     let label = Label { kind, sender: NodeId(300), stamp, addressee };
@@ -28,7 +30,7 @@ impl Serialize for Raw {
 fn started() -> (Driver<Vigil>, Vec<u8>, u64) {
     let (mut node, mut challenge) =
         (Driver::new(vigil_config(), identity(0, 0), CREDENTIALS, Micros::ZERO), Vec::new());
-    node.poll(Micros::ZERO, &mut |frame| challenge = frame.bytes.to_vec());
+    node.poll(STARTED, &mut |frame| challenge = frame.bytes.to_vec());
     let (clock, _): ([u8; 8], Option<[u8; 8]>) = Envelope::parse(&challenge).unwrap().message().unwrap();
     (node, challenge, u64::from_le_bytes(clock))
 }
@@ -63,7 +65,7 @@ fn each_cause_of_a_drop_is_told_apart() {
     let foreign =
         Credentials::default().seal(NodeId(2), clock, &vigil::Message::Echo, &mut [0; 32]).unwrap().to_vec();
     let mut replies = Vec::new();
-    let mut hear = |frame: &[u8]| node.receive(Micros::ZERO, frame, &mut |reply| replies.push(reply.to));
+    let mut hear = |frame: &[u8]| node.receive(STARTED, frame, &mut |reply| replies.push(reply.to));
     assert_eq!(hear(b"GET / HTTP/1.1"), Err(Dropped::Junk));
     assert_eq!(
         hear(&sealed(Kind::Broadcast, clock, None, &(vigil::Message::Echo, 0_u8))),
@@ -99,9 +101,9 @@ fn a_frame_with_any_bit_changed_is_dropped() {
     for bit in 0..frame.len() * 8 {
         let mut damaged = frame.clone();
         damaged[bit / 8] ^= 1 << (bit % 8);
-        assert!(node.receive(Micros::ZERO, &damaged, &mut |_| {}).is_err(), "{bit}");
+        assert!(node.receive(STARTED, &damaged, &mut |_| {}).is_err(), "{bit}");
     }
-    assert!(node.receive(Micros::ZERO, &frame, &mut |_| {}).is_ok());
+    assert!(node.receive(STARTED, &frame, &mut |_| {}).is_ok());
 }
 
 /// Mostly the bytes that make a message well formed, or put a number at its limit.
@@ -116,22 +118,22 @@ proptest! {
     fn no_bytes_are_accepted_or_cause_a_panic(frames in vec(vec(any::<u8>(), 0..120), 20)) {
         let (mut node, ..) = started();
         for mut frame in frames {
-            prop_assert!(node.receive(Micros::ZERO, &frame, &mut |_| {}).is_err(), "as drawn");
+            prop_assert!(node.receive(STARTED, &frame, &mut |_| {}).is_err(), "as drawn");
             if let [first, low, high, ..] = &mut frame[..] {
                 (*first, *low, *high) = (*first & 0xcf | 0x10, 1, 2);
             }
-            prop_assert!(node.receive(Micros::ZERO, &frame, &mut |_| {}).is_err(), "with a good header");
+            prop_assert!(node.receive(STARTED, &frame, &mut |_| {}).is_err(), "with a good header");
         }
     }
 
     #[test]
     fn no_authentic_message_causes_a_panic(bodies in vec(edgy_bytes(), 100), leap in prop_oneof![Just(u64::MAX), any::<u64>()]) {
         let (mut node, _, clock) = started();
-        for (seconds, body) in (0..).zip(bodies) {
+        for (seconds, body) in (1..).zip(bodies) {
             let (now, link) = (Micros::seconds(seconds), &mut |_: Frame<'_>| {});
-            let _ = node.receive(now, &sealed(Kind::Broadcast, clock + (now.0 >> 16), None, &Raw(body)), link);
+            let _ = node.receive(now, &sealed(Kind::Broadcast, clock + ((now - STARTED).0 >> 16), None, &Raw(body)), link);
             if seconds == 90 {
-                let response = (leap.to_le_bytes(), Some((clock + (now.0 >> 16)).to_le_bytes()));
+                let response = (leap.to_le_bytes(), Some((clock + ((now - STARTED).0 >> 16)).to_le_bytes()));
                 prop_assert_eq!(node.receive(now, &sealed(Kind::Clock, leap, None, &response), link), Ok(None));
             }
             node.poll(now, link);

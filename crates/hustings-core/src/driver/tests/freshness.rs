@@ -13,7 +13,7 @@ fn clocks_agree_and_then_cost_nothing_despite_drift() {
         row.run(20);
         let costs = |row: &Row<Vigil>| row.total(|it| it.clock_sent + it.unverified);
         let at_first = costs(&row);
-        assert!(at_first < 12 * 12, "{at_first}");
+        assert!(at_first < 12 * 7, "{at_first}");
         row.run(if boot_number == 0 { 3_600 } else { 100 });
         assert_eq!((row.leaders(), costs(&row)), ([1; 12].into(), at_first));
     }
@@ -102,11 +102,11 @@ fn a_node_with_another_key_changes_nothing() {
 
 #[test]
 fn a_flood_of_challenges_gets_a_bounded_response() {
-    let mut old = Row { reach: 40, ..Row::vigil(40, 7) };
-    old.run(1);
-    let challenges = &old.recording[..40];
+    let mut old = Row { reach: 0, ..Row::vigil(40, 7) };
+    old.run(2);
+    let challenges = only(Kind::Clock, &old.recording);
     let mut row = Row::vigil(1, 0);
-    row.run_with(Micros::seconds(2), |_| challenges.to_vec());
+    row.run_with(Micros::seconds(2), |_| challenges.clone());
     assert!(row.total(|it| it.excess) > 0);
     assert!(row.total(|it| it.clock_sent) <= 500 + 32 + 10);
 }

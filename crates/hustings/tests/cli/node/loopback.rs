@@ -18,7 +18,6 @@ fn row(
 ) -> (Vec<Node>, Vec<SocketAddr>) {
     let reserved: Vec<_> = (0..count).map(|_| UdpSocket::bind((host, 0)).unwrap()).collect();
     let addresses: Vec<_> = reserved.iter().map(|socket| socket.local_addr().unwrap()).collect();
-    // A child in the middle of starting would hold a copy of the sockets, so all are closed first.
     drop(reserved);
     let start = |place: usize| {
         let near = (0..count).filter(|other| (1..=2).contains(&other.abs_diff(place)));
@@ -26,7 +25,13 @@ fn row(
         let (id, address) = (place + 1, addresses[place]);
         Node::start(sandbox, &format!("--id {id} --listen {address} {} {}", peers.join(" "), options(id)))
     };
-    ((0..count).map(start).collect(), addresses)
+    let nodes: Vec<_> = (0..count).map(start).collect();
+    // Another test may have taken a port since, or have forked while it was reserved.
+    if nodes.iter().any(Node::found_its_port_taken) {
+        drop(nodes);
+        return row(sandbox, host, count, options);
+    }
+    (nodes, addresses)
 }
 
 #[test]

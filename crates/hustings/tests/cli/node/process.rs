@@ -95,6 +95,11 @@ impl Node {
         eventually(false, || self.remarks(fragment).is_empty());
     }
 
+    pub(super) fn found_its_port_taken(&self) -> bool {
+        self.await_remark("listen");
+        !self.remarks("in use").is_empty()
+    }
+
     pub(super) fn count(&self, counter: &str) -> u64 {
         let before = self.remarks("counters: ").len();
         self.signal(Signal::SIGUSR1);
