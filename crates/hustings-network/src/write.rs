@@ -12,6 +12,7 @@ use crate::error::quoted;
 use crate::geometry::Units;
 use crate::headings::{Role, role};
 use crate::nodes::Content;
+use crate::number::Notation;
 use crate::spreadsheet::guard;
 use crate::{Error, Link, Network};
 
@@ -74,7 +75,8 @@ impl Values {
 
 /// A column to write, beyond id and position.
 enum Output<'a> {
-    Input(&'a Cells),
+    /// With its notation, if it is a column of numbers.
+    Input(&'a Cells, Option<Notation>),
     Result(&'a Values),
 }
 
@@ -93,8 +95,15 @@ enum Value<'a> {
 impl<'a> Output<'a> {
     fn value(&self, network: &Network, node: usize) -> Value<'a> {
         match self {
-            Output::Input(cells) => match cells.get(network.ids.row(node)) {
+            Output::Input(cells, notation) => match cells.get(network.ids.row(node)) {
                 "" => Value::Missing,
+                // Out of its file, `1,234` or `1.234` might be taken for another number.
+                cell if let Some(number) = notation.and_then(|notation| notation.parse(cell))
+                    && cell.contains([',', '.'])
+                    && cell.parse() != Ok(number) =>
+                {
+                    Value::Number(number)
+                }
                 cell if cell.parse::<f64>().is_ok() => {
                     serde_json::from_str(cell).map_or(Value::Text(cell), Value::Numeral)
                 }
@@ -168,13 +177,19 @@ impl Network {
         let replaced: HashSet<String> = extra.iter().map(|column| column.name.to_lowercase()).collect();
         let inputs = self.source.attributes.iter().filter_map(|attribute| match &attribute.content {
             Content::Text(cells) if !replaced.contains(&attribute.name.to_lowercase()) => {
-                Some((self.harmless_name(&attribute.name), Output::Input(cells)))
+                Some((self.harmless_name(&attribute.name), Output::Input(cells, self.notation_of(cells))))
             }
             _ => None,
         });
         inputs
             .chain(extra.iter().map(|column| (column.name.clone(), Output::Result(&column.values))))
             .collect()
+    }
+
+    fn notation_of(&self, cells: &Cells) -> Option<Notation> {
+        let filled = || (0..self.len()).map(|row| cells.get(row)).filter(|cell| !cell.is_empty());
+        let notation = Notation::of(filled(), self.source.notation);
+        filled().all(|cell| notation.parse(cell).is_some_and(f64::is_finite)).then_some(notation)
     }
 
     /// Renames an input column that would be taken for the id or position on reading back.

@@ -138,3 +138,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn numbers_with_decimal_commas_keep_their_value() {
+    let table = "id;x;y;volts;note\n1;0,5;0;1,234;1,2\n2;80,5;0;3,125;see 1\n";
+    let network = Network::parse("lab.csv", table.as_bytes(), &ReadOptions::default()).unwrap();
+    let mut written = Vec::new();
+    network.write(Format::Csv, &[], &mut written).unwrap();
+    let again = Network::parse("again.csv", &written, &ReadOptions::default()).unwrap();
+    assert_eq!(again.column("volts").unwrap(), [1.234, 3.125]);
+    assert!(String::from_utf8(written).unwrap().contains("1.234,\"1,2\""));
+}
