@@ -73,7 +73,9 @@ impl fmt::Display for Report {
         if walks.len() > MOST_LISTED {
             line("", format!("and {}", count((walks.len() - MOST_LISTED) as u64, "more walk")))?;
         }
-        if let Some((seconds, frames)) = self.agreed_s.zip(self.transmissions_to_agree) {
+        if self.alive == 0 {
+            line("Verdict", "nothing to judge, as no node is alive".to_owned())?;
+        } else if let Some((seconds, frames)) = self.agreed_s.zip(self.transmissions_to_agree) {
             let since = if self.faults.is_empty() { "" } else { " from the last fault" };
             let frames = format!("{} ({})", count(frames, "frame"), per_node(frames));
             let right = if walks.is_empty() { "right," } else { "right; the leader was agreed" };
