@@ -225,6 +225,7 @@ fn no_message_exceeds_forty_bytes() {
     let (claim, grave) = (Claim { key, stamp }, Grave { of: Tag(u16::MAX), until: stamp });
     let news = News { claim, hops: u16::MAX, term: u16::MAX };
     let longest = [Message::Succeed(news, grave), Message::Nominate(claim, Some(grave)), Message::Ask(news)];
+    assert_eq!(serde_json::json!(news)["hops"], u16::MAX);
     assert_eq!(longest.map(|message| wire::encoded_len(&message)), [40, 37, 35]);
 }
 

@@ -1,6 +1,5 @@
 //! What Vigil's nodes tell each other.
 
-use postcard::fixint;
 use serde::{Deserialize, Serialize};
 
 use crate::{Key, NodeId};
@@ -16,7 +15,7 @@ pub(super) fn is_ahead(a: u16, b: u16) -> bool {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Stamp {
     /// Rises with each flood.
-    #[serde(with = "fixint::le")]
+    #[serde(with = "two_bytes")]
     pub beat: u16,
     /// Rises with each of the leader's unrelayed frames between floods.
     pub pulse: u8,
@@ -51,7 +50,7 @@ pub struct Claim {
 
 /// An id in 16 bits. A live node that shares its tag with a grave outruns the grave, as if it were its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Tag(#[serde(with = "fixint::le")] pub u16);
+pub struct Tag(#[serde(with = "two_bytes")] pub u16);
 
 impl From<NodeId> for Tag {
     #[inline]
@@ -82,10 +81,10 @@ pub struct News {
     /// The claim.
     pub claim: Claim,
     /// The sender's distance from its owner.
-    #[serde(with = "fixint::le")]
+    #[serde(with = "two_bytes")]
     pub hops: u16,
     /// The sender's term.
-    #[serde(with = "fixint::le")]
+    #[serde(with = "two_bytes")]
     pub term: u16,
 }
 
@@ -106,4 +105,18 @@ pub enum Message {
     Probe,
     /// "Yes."
     Echo,
+}
+
+/// A number that takes two bytes on the air whatever its value, and is still a number in a trace.
+mod two_bytes {
+    use postcard::fixint::le;
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub(super) fn serialize<S: Serializer>(number: &u16, to: S) -> Result<S::Ok, S::Error> {
+        if to.is_human_readable() { to.serialize_u16(*number) } else { le::serialize(number, to) }
+    }
+
+    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<u16, D::Error> {
+        if from.is_human_readable() { u16::deserialize(from) } else { le::deserialize(from) }
+    }
 }
