@@ -22,6 +22,7 @@ pub struct Settings {
     pub dead_band: f64,
 }
 
+const LONGEST_FRAME: Micros = Micros::seconds(3_600);
 // In frames. The first two are what failover and partition take besides waiting for a pulse or a beat.
 const FAILOVER_WORK: u64 = 1_750;
 const PARTITION_WORK: u64 = 6_000;
@@ -46,7 +47,7 @@ impl Settings {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs, reason = "`least` is the least that would do")]
 pub enum Refusal {
-    /// The frame time is zero.
+    /// The frame time is zero, or over an hour.
     Frame,
     /// The radio cannot fail over so quickly.
     Failover { least: Micros },
@@ -59,7 +60,7 @@ pub enum Refusal {
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (cause, least) = match *self {
-            Self::Frame => return f.write_str("a frame must take some time"),
+            Self::Frame => return f.write_str("a frame must take some time, and at most an hour"),
             Self::DeadBand => return f.write_str("the dead band must be 0 or more"),
             Self::Failover { least } => ("this radio needs longer to replace a leader", least),
             Self::Partition { least } => ("a cut takes longer to notice than a dead leader", least),
@@ -89,7 +90,7 @@ impl Config {
     pub fn new(settings: &Settings) -> Result<Self, Refusal> {
         let Settings { frame, failover, partition, dead_band } = *settings;
         let least = frame * (FAILOVER_WORK + MISSED_PULSES * LEAST_PULSE);
-        if frame == Micros::ZERO {
+        if frame == Micros::ZERO || frame > LONGEST_FRAME {
             return Err(Refusal::Frame);
         } else if failover < least {
             return Err(Refusal::Failover { least });
