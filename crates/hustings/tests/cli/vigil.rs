@@ -86,7 +86,7 @@ fn it_needs_no_tuning_for_a_thousand_hops_or_three_hundred_neighbours() {
 
 #[test]
 fn a_dead_leader_is_replaced_in_ten_seconds_whenever_it_dies() {
-    for tenths in (150..800).step_by(7) {
+    for tenths in (45..800).step_by(7) {
         let report = right(&format!("shape=line nodes=3 kill=leader@{}s", f64::from(tenths) / 10.0), "");
         assert!(report.agreed_s.unwrap() < 10.0, "{report}");
     }

@@ -126,7 +126,8 @@ impl Vigil {
 
     /// The node has just begun to follow this claim.
     pub(super) fn start_watching(&mut self, config: &Config, from: NodeId, news: &News, out: &mut impl Out) {
-        self.watch.streak = 0;
+        // A leader can die before its first pulses, so whoever has the claim from it watches at once.
+        self.watch.streak = if news.hops == 0 && !self.is_wary() { STREAK_TO_WATCH } else { 0 };
         self.take_beat(config, from, news, out);
         if self.is_wary() {
             self.start_probing(config, out);
