@@ -31,6 +31,7 @@ from programs import MINFIND_CSMA, elect, fingerprint, peer
 from report import Row, Table, Target, machine
 from store import REPOSITORY, Json, cached, digest
 
+STARTS_IN_ID_ORDER = 4_096
 MINFIND_IDEAL = "--algorithm minfind --radio ideal"
 NS3_BEST_CASE = "tx PriorityQueue"
 BARE_CPU_LIMIT_S = 120
@@ -60,16 +61,21 @@ def memory_table(title: str, nodes: int, ours: Cost, most_bytes: int) -> Table:
 
 
 def check_counts_agree(options: Options, positions: Path, ns3_modes: list[str]) -> None:
-    """Rates compare only if the work is the same, and on the ideal radio it can be so to the frame."""
+    """Rates compare only if the work is the same, and on the ideal radio it can be so to the frame.
+
+    A large network starts in another order, so its simultaneous frames are heard in another order too.
+    """
 
     def counts(result: Json) -> str:
         return f"{result['transmissions']:,} transmissions and {result['receptions']:,} receptions"
 
-    expected = counts(run(peer("bare", positions, "a")))
+    expected = run(peer("bare", positions, "a"))
+    tolerance = 0 if expected["nodes"] <= STARTS_IN_ID_ORDER else 0.02
     as_printed = elect(options.hustings, positions, f"{MINFIND_IDEAL} --as-printed")
     for command in [as_printed, *(peer("ns3_ideal", positions, mode) for mode in ns3_modes)]:
-        if (found := counts(run(command))) != expected:
-            raise Failure(f"{' '.join(command)} has {found}, but the bare loop has {expected}")
+        found = run(command)
+        if any(abs(found[key] / expected[key] - 1) > tolerance for key in ("transmissions", "receptions")):
+            raise Failure(f"{' '.join(command)} has {counts(found)}; the bare loop has {counts(expected)}")
 
 
 def ideal(options: Options) -> Iterator[Table]:
@@ -87,7 +93,7 @@ def ideal(options: Options) -> Iterator[Table]:
         has_targets = nodes >= 10_000  # smaller runs are mostly the start of a process
         rows.append(rate_row(nodes, ours, "bare loop", bare, 0.5 if has_targets else None))
         rows.append(rate_row(nodes, ours, "ns-3, an event a frame", ns3, 2 if has_targets else None))
-    note = "With `--as-printed`, our transmissions and receptions equal the bare loop's at every size."
+    note = f"With `--as-printed`, our counts equal the bare loop's up to {STARTS_IN_ID_ORDER:,} nodes."
     yield rate_table("MinFind, ideal radio", rows, note)
 
 
