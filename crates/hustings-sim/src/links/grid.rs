@@ -124,6 +124,7 @@ impl Grid {
                 along.extend(keys.iter().map(|&key| self.points[key as Slot as usize][axis]));
             }
             row.resize(keys.len(), 0);
+            let mut own_place = 0;
             own.into_iter().try_for_each(|slot| {
                 // Two loops, so that the first can be vectorised.
                 let (here, [xs, ys, zs]) = (self.points[slot as usize], &axes);
@@ -131,10 +132,13 @@ impl Grid {
                 squares.extend(
                     xs.iter().zip(ys).zip(zs).map(|((&x, &y), &z)| distance_squared(here, [x, y, z])),
                 );
+                // A cell's slots are in id order too, so each is found after the one before.
+                own_place += keys[own_place..].iter().take_while(|&&key| key as Slot != slot).count();
+                squares[own_place] = f64::NAN;
                 let mut degree = 0;
                 for (&key, &square) in keys.iter().zip(&squares) {
                     row[degree] = key as Slot;
-                    degree += usize::from((square <= limit) & (key as Slot != slot));
+                    degree += usize::from(square <= limit);
                 }
                 visit(slot, &row[..degree])
             })
