@@ -107,7 +107,6 @@ def agreement(options: Options) -> Iterator[Table]:
 def replacing_leaders(grid: Grid, election: Election, how: signal.Signals) -> list[float]:
     seconds = []
     for _ in range(1 if grid.quick else 3):
-        election.watch(grid.calm_s)
         leader, successor, *_ = sorted(election.leaders)
         process = election.stop(leader, how)
         seconds.append(election.seconds_until_each_names(lambda _: successor))  # noqa: B023
