@@ -18,8 +18,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-# The aim is 16 KB, which is not met. This limit only keeps the image from growing unnoticed.
-MOST_FLASH = 26 * 1024
+MOST_FLASH = 16 * 1024
 MOST_STATIC_RAM = 512
 RAM_START, RAM_SIZE = 0x2000_0000, 16 * 1024
 RECORD_ADDRESS = 0x3FC00

@@ -15,6 +15,7 @@ pub struct NodeId(pub u64);
 pub struct Score(u64);
 
 const SIGN: u64 = 1 << 63;
+const INFINITY: u64 = f64::INFINITY.to_bits();
 
 impl Score {
     /// The score of the value 0.
@@ -22,8 +23,9 @@ impl Score {
 
     /// The score of `value` in an election that the least value wins. A NaN counts as infinite.
     pub fn least(value: f64) -> Self {
+        // Tested by its bits, as a small core has no instruction for doubles.
         match value.to_bits() {
-            _ if value.is_nan() => Self(f64::INFINITY.to_bits() | SIGN),
+            bits if bits << 1 > INFINITY << 1 => Self(INFINITY | SIGN),
             SIGN => Self::ZERO,
             bits if bits & SIGN == 0 => Self(bits | SIGN),
             bits => Self(!bits),
@@ -92,10 +94,16 @@ impl PartialOrd for Key {
 
     // Most frames carry a key equal to the hearer's or worse, in no pattern that a processor can
     // predict. This form has no branch to mispredict. The sum cannot overflow, as no score is a NaN.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline)]
     fn lt(&self, other: &Self) -> bool {
         let rest = |key: &Self| u128::from(key.tie.0) << 64 | u128::from(key.id.0);
         self.value.0 < other.value.0 + u64::from(rest(self) < rest(other))
+    }
+
+    #[inline(always)]
+    fn le(&self, other: &Self) -> bool {
+        !other.lt(self)
     }
 }
 
@@ -137,6 +145,7 @@ mod tests {
         };
         for (a, b) in keys().flat_map(|a| keys().map(move |b| (a, b))) {
             assert_eq!(a < b, a.cmp(&b) == Ordering::Less, "{a:?} {b:?}");
+            assert_eq!(a <= b, a.cmp(&b) != Ordering::Greater, "{a:?} {b:?}");
         }
     }
 }

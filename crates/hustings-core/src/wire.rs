@@ -16,7 +16,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use siphasher::sip::SipHasher24;
 
-use crate::NodeId;
+use crate::{NodeId, little_endian};
 
 const VERSION: u8 = 1;
 const HEADER_LEN: usize = 4;
@@ -28,8 +28,12 @@ pub const MAX_ENVELOPE_LEN: usize = envelope_len(NodeId(u64::MAX));
 /// No frame is longer. Vigil's take at most 60 bytes.
 pub const MAX_FRAME_LEN: usize = 96;
 
-const fn id_len(id: NodeId) -> usize {
-    (u64::BITS - id.0.leading_zeros()).div_ceil(8) as usize
+const fn id_len(NodeId(mut id): NodeId) -> usize {
+    let mut len = 0;
+    while id > 0 {
+        (id, len) = (id >> 8, len + 1);
+    }
+    len
 }
 
 /// The bytes round each message from `sender`.
@@ -41,6 +45,13 @@ pub const fn envelope_len(sender: NodeId) -> usize {
 #[inline]
 pub fn encoded_len(message: &impl Serialize) -> usize {
     postcard::serialize_with_flavor(message, Size::default()).unwrap_or(usize::MAX)
+}
+
+/// Writes a message at the start of a buffer and gives its length, unless it does not fit.
+pub(crate) type Writer<'a> = dyn Fn(&mut [u8]) -> Option<usize> + 'a;
+
+pub(crate) fn writer(message: &impl Serialize) -> impl Fn(&mut [u8]) -> Option<usize> {
+    |buffer| Some(postcard::to_slice(message, buffer).ok()?.len())
 }
 
 /// What a frame carries, and for whom.
@@ -74,7 +85,7 @@ pub struct Envelope<'a> {
     pub stamp_byte: u8,
     /// Who sent it.
     pub sender: NodeId,
-    body: &'a [u8],
+    pub(crate) body: &'a [u8],
     signed: &'a [u8],
     tag: u64,
 }
@@ -86,10 +97,10 @@ impl<'a> Envelope<'a> {
         let (&[first, low, high, stamp_byte], rest) = signed.split_first_chunk::<HEADER_LEN>()?;
         let kind = *[Kind::Broadcast, Kind::Unicast, Kind::Clock].get(usize::from(first >> 6))?;
         let (id, body) = rest.split_at_checked(usize::from(first & 0xf))?;
-        let sender = NodeId(id.iter().rfold(0, |id, &byte| id << 8 | u64::from(byte)));
+        let sender = NodeId(little_endian::read(id));
         let is_valid =
             first >> 4 & 3 == VERSION && id.len() == id_len(sender) && frame.len() <= MAX_FRAME_LEN;
-        let (network, tag) = (u16::from_le_bytes([low, high]), u64::from_le_bytes(*tag));
+        let (network, tag) = (u16::from_le_bytes([low, high]), little_endian::read(tag));
         is_valid.then_some(Self { kind, network, stamp_byte, sender, body, signed, tag })
     }
 
@@ -102,6 +113,7 @@ impl<'a> Envelope<'a> {
 
 /// What the members of one network share.
 #[derive(Clone, Default)]
+#[repr(align(4))] // So that a small core can load the key by words.
 pub struct Credentials {
     /// Tells apart networks that share a channel.
     pub network: u16,
@@ -118,28 +130,25 @@ impl Credentials {
         message: &impl Serialize,
         buffer: &'a mut [u8],
     ) -> Option<&'a [u8]> {
-        self.seal_as(&Label { kind: Kind::Broadcast, sender, stamp, addressee: None }, message, buffer)
+        let label = Label { kind: Kind::Broadcast, sender, stamp, addressee: None };
+        self.seal_as(&label, &writer(message), buffer)
     }
 
     pub(crate) fn seal_as<'a>(
         &self,
         label: &Label,
-        message: &impl Serialize,
+        write: &Writer<'_>,
         buffer: &'a mut [u8],
     ) -> Option<&'a [u8]> {
-        let body_len =
-            postcard::to_slice(message, buffer.get_mut(HEADER_LEN + id_len(label.sender)..)?).ok()?.len();
-        self.enclose(label, buffer.get_mut(..envelope_len(label.sender) + body_len)?)
-    }
-
-    /// Writes the envelope round the message that `frame` already holds.
-    fn enclose<'a>(&self, label: &Label, frame: &'a mut [u8]) -> Option<&'a [u8]> {
-        let (signed, tag) = frame.split_last_chunk_mut::<TAG_LEN>()?;
-        let (header, rest) = signed.split_first_chunk_mut::<HEADER_LEN>()?;
         let (id_len, [low, high]) = (id_len(label.sender), self.network.to_le_bytes());
+        let (header, rest) = buffer.split_first_chunk_mut::<HEADER_LEN>()?;
         *header = [(label.kind as u8) << 6 | VERSION << 4 | id_len as u8, low, high, label.stamp as u8];
-        rest.iter_mut().zip(label.sender.0.to_le_bytes()).take(id_len).for_each(|(to, byte)| *to = byte);
-        *tag = self.tag(label.stamp, signed, label.addressee).to_le_bytes();
+        let (id, rest) = rest.split_at_mut_checked(id_len)?;
+        little_endian::write(id, label.sender.0);
+        let len = HEADER_LEN + id_len + write(rest)?;
+        let frame = buffer.get_mut(..len + TAG_LEN)?;
+        let (signed, tag) = frame.split_last_chunk_mut::<TAG_LEN>()?;
+        little_endian::write(tag, self.tag(label.stamp, signed, label.addressee));
         Some(frame)
     }
 
@@ -148,7 +157,6 @@ impl Credentials {
         self.tag(stamp, envelope.signed, (envelope.kind == Kind::Unicast).then_some(hearer)) == envelope.tag
     }
 
-    #[inline(never)]
     pub(crate) fn tag(&self, stamp: u64, signed: &[u8], addressee: Option<NodeId>) -> u64 {
         let mut hasher = SipHasher24::new_with_key(&self.key);
         hasher.write(&stamp.to_le_bytes());

@@ -2,7 +2,7 @@
 //! Consistent Overhead Byte Stuffing (COBS) with a zero byte on each side.
 
 use hustings_core::wire::MAX_FRAME_LEN;
-use hustings_core::{Micros, NodeId};
+use hustings_core::{Micros, NodeId, little_endian};
 
 use crate::checksum;
 
@@ -45,10 +45,10 @@ impl Report {
 
     /// Without a leader, it ends after the id.
     fn encode<'a>(&self, bytes: &'a mut [u8; Self::LEN]) -> &'a [u8] {
-        bytes[..8].copy_from_slice(&self.id.0.to_le_bytes());
+        little_endian::write(&mut bytes[..8], self.id.0);
         let Some((leader, term)) = self.leader else { return &bytes[..8] };
-        bytes[8..16].copy_from_slice(&leader.0.to_le_bytes());
-        bytes[16..].copy_from_slice(&term.to_le_bytes());
+        little_endian::write(&mut bytes[8..16], leader.0);
+        little_endian::write(&mut bytes[16..], term.into());
         bytes
     }
 

@@ -2,7 +2,7 @@
 
 use hustings_core::protocols::vigil::Settings;
 use hustings_core::wire::Credentials;
-use hustings_core::{Micros, NodeId, Score};
+use hustings_core::{Micros, NodeId, Score, little_endian};
 
 use crate::checksum;
 
@@ -54,7 +54,7 @@ impl Record {
     pub fn decode(bytes: &[u8; RECORD_LEN]) -> Option<Self> {
         let (key, words) = checksum::verify(bytes)?.strip_prefix(&MAGIC)?.split_first_chunk()?;
         let words: &[[u8; 8]; WORDS] = words.as_chunks().0.try_into().ok()?;
-        let word = |place: usize| u64::from_le_bytes(words[place]);
+        let word = |place: usize| little_endian::read(&words[place]);
         Some(Self {
             credentials: Credentials { network: word(0) as u16, key: *key },
             eligible: word(0) >> NETWORK_BITS & 1 == 1,

@@ -3,6 +3,7 @@
 #![no_main]
 
 mod board;
+mod memory;
 
 use core::mem::MaybeUninit;
 
@@ -21,11 +22,12 @@ fn main() -> ! {
     // Static, so that the linker counts it.
     static mut NODE: MaybeUninit<Node> = MaybeUninit::uninit();
 
-    let Some(chip) = nrf51_pac::Peripherals::take() else { SCB::sys_reset() };
+    // SAFETY: nothing else takes them.
+    let chip = unsafe { nrf51_pac::Peripherals::steal() };
     let mut board = Board::start(chip);
     match provision(&mut board, NODE) {
-        Some((id, node)) => run(board, id, node),
-        None => complain(board),
+        Some((id, node)) => run(&mut board, id, node),
+        None => complain(&mut board),
     }
 }
 
@@ -40,12 +42,12 @@ fn provision<'a>(board: &mut Board, place: &'a mut MaybeUninit<Node>) -> Option<
 }
 
 #[inline(never)]
-fn run(mut board: Board, id: NodeId, node: &mut Node) -> ! {
+fn run(board: &mut Board, id: NodeId, node: &mut Node) -> ! {
     let mut reader = Reader::new();
-    let mut report_due = Micros::ZERO;
+    let (mut reported, mut report_due) = (None, Micros::ZERO);
     loop {
         let now = board.now();
-        let mut radio = |frame: Frame<'_>| send(&board, &Packet::Frame(frame.bytes));
+        let mut radio = |frame: Frame<'_>| send(board, &Packet::Frame(frame.bytes));
         node.poll(now, &mut radio);
         // A bounded share, so that a busy line cannot hold up the timers.
         for byte in core::iter::from_fn(|| board.read()).take(MAX_PACKET_LEN) {
@@ -53,9 +55,10 @@ fn run(mut board: Board, id: NodeId, node: &mut Node) -> ! {
                 let _ = node.receive(now, frame, &mut radio);
             }
         }
-        if node.take_status_change().is_some() || now >= report_due {
-            let Status { leader, term, .. } = node.status();
-            send(&board, &Packet::Report(Report { id, leader: leader.zip(term) }));
+        let Status { leader, term, .. } = node.status();
+        let leader = leader.zip(term);
+        if core::mem::replace(&mut reported, leader) != leader || now >= report_due {
+            send(board, &Packet::Report(Report { id, leader }));
             report_due = now + REPORT_PERIOD;
         }
         board.sleep_until(node.deadline().map_or(report_due, |due| due.min(report_due)));
@@ -63,9 +66,9 @@ fn run(mut board: Board, id: NodeId, node: &mut Node) -> ! {
 }
 
 /// There is no default key, so a board without a record only says that it has none.
-fn complain(mut board: Board) -> ! {
+fn complain(board: &mut Board) -> ! {
     loop {
-        send(&board, &Packet::Unprovisioned);
+        send(board, &Packet::Unprovisioned);
         let due = board.now() + REPORT_PERIOD;
         while board.now() < due {
             board.read();

@@ -56,12 +56,19 @@ enum Stage<P> {
 }
 
 /// One node: its protocol, timers, random numbers, key and network clock.
+#[repr(C)] // This order, and that of `Host`, give a Cortex-M0 the shortest code.
 pub struct Driver<P: Protocol> {
-    config: P::Config,
     stage: Stage<P>,
+    config: P::Config,
+    host: Host,
+}
+
+/// What the protocol acts on.
+#[repr(C)]
+struct Host {
+    status_changed: bool,
     timers: [Micros; MOST_TIMERS],
     session: Session,
-    status_changed: bool,
 }
 
 impl<P: Protocol<Message: DeserializeOwned>> Driver<P> {
@@ -72,7 +79,7 @@ impl<P: Protocol<Message: DeserializeOwned>> Driver<P> {
         let mut session = Session::new(credentials, me.key.id, me.random, now);
         me.random = session.draw();
         let stage = Stage::Waiting { me, until: now };
-        Self { config, stage, timers: [NEVER; MOST_TIMERS], session, status_changed: false }
+        Self { config, stage, host: Host { timers: [NEVER; MOST_TIMERS], session, status_changed: false } }
     }
 
     /// Puts off the start by `wait`, or until a neighbour's protocol is heard. An election that repeats
@@ -91,23 +98,28 @@ impl<P: Protocol<Message: DeserializeOwned>> Driver<P> {
             Stage::Waiting { until, .. } => until,
             Stage::Running(_) => self.next_timer().1,
         };
-        Some(protocol.min(self.session.deadline())).filter(|&deadline| deadline != NEVER)
+        Some(protocol.min(self.host.session.deadline())).filter(|&deadline| deadline != NEVER)
     }
 
     /// Does what is due. An early call does nothing; a late one does not make up for lost periods.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn poll(&mut self, now: Micros, link: &mut Link<'_>) {
         let joining = matches!(self.stage, Stage::Waiting { until, .. } if now < until);
-        self.session.poll(now, joining, link);
+        self.host.session.now = now;
+        self.host.session.poll(joining, link);
         if joining {
             return;
         }
-        self.handle(now, link, Event::Start);
+        self.handle(link, &|_, _, _| {});
         for _ in 0..MOST_TIMERS {
             let (timer, due) = self.next_timer();
             if due > now {
                 break;
             }
-            self.handle(now, link, Event::Timer(timer));
+            self.handle(link, &|node, config, out| {
+                out.set_due(timer, NEVER);
+                node.on_timer(config, timer, out);
+            });
         }
     }
 
@@ -118,26 +130,31 @@ impl<P: Protocol<Message: DeserializeOwned>> Driver<P> {
         frame: &[u8],
         link: &mut Link<'_>,
     ) -> Result<Option<NodeId>, Dropped> {
-        let opened = self.session.open(frame, now, link);
-        self.session.counters.count_received(opened.as_ref().err().copied());
+        self.host.session.now = now;
+        let opened = self.host.session.open(frame, link);
+        self.host.session.counters.count_received(opened.as_ref().err().copied());
         let Some((from, message)) = opened? else { return Ok(None) };
-        self.handle(now, link, Event::Message(from, &message));
+        self.handle(link, &|node, config, out| node.on_message(config, from, &message, out));
         Ok(Some(from))
     }
 
     /// Gives the node a new score.
     pub fn set_score(&mut self, now: Micros, score: Score, link: &mut Link<'_>) {
+        self.host.session.now = now;
         match &mut self.stage {
             Stage::Waiting { me, .. } => me.key.value = score,
-            Stage::Running(_) => self.handle(now, link, Event::Score(score)),
+            Stage::Running(_) => self.handle(link, &|node, config, out| node.on_score(config, score, out)),
         }
     }
 
     /// Makes the node resign (`false`) or stand again.
     pub fn set_eligible(&mut self, now: Micros, eligible: bool, link: &mut Link<'_>) {
+        self.host.session.now = now;
         match &mut self.stage {
             Stage::Waiting { me, .. } => me.eligible = eligible,
-            Stage::Running(_) => self.handle(now, link, Event::Eligible(eligible)),
+            Stage::Running(_) => {
+                self.handle(link, &|node, config, out| node.on_eligible(config, eligible, out))
+            }
         }
     }
 
@@ -151,60 +168,43 @@ impl<P: Protocol<Message: DeserializeOwned>> Driver<P> {
 
     /// The status, if any part of it may have changed since this was last called.
     pub fn take_status_change(&mut self) -> Option<Status> {
-        core::mem::take(&mut self.status_changed).then(|| self.status())
+        core::mem::take(&mut self.host.status_changed).then(|| self.status())
     }
 
     /// What became of each frame.
     pub fn counters(&self) -> &Counters {
-        &self.session.counters
+        &self.host.session.counters
     }
 
     fn next_timer(&self) -> (Timer, Micros) {
-        let timers = (0..P::TIMERS).map(Timer).zip(self.timers);
-        timers.min_by_key(|&(_, due)| due).unwrap_or((Timer(0), NEVER))
+        let due = |timer: u8| self.host.timers[usize::from(timer)];
+        let first =
+            (1..P::TIMERS).fold(0, |first, timer| if due(timer) < due(first) { timer } else { first });
+        (Timer(first), due(first))
     }
 
-    /// Starts the protocol if it has yet to start, and hands it `event`.
-    fn handle(&mut self, now: Micros, link: &mut Link<'_>, event: Event<'_, P::Message>) {
-        let Self { config, stage, timers, session, status_changed } = self;
-        let out = &mut Out { now, link, timers, session, status_changed };
+    /// Starts the protocol if it has yet to start, and calls one of its handlers.
+    fn handle(&mut self, link: &mut Link<'_>, handler: &dyn Fn(&mut P, &P::Config, &mut Out<'_, '_>)) {
+        let Self { config, stage, host } = self;
+        let out = &mut Out { link, host };
         if let Stage::Waiting { me, .. } = stage {
             *stage = Stage::Running(P::start(config, me, out));
-            *out.status_changed = true;
+            out.host.status_changed = true;
         }
-        let Stage::Running(node) = stage else { return };
-        match event {
-            Event::Start => {}
-            Event::Timer(timer) => {
-                out.set_due(timer, NEVER);
-                node.on_timer(config, timer, out);
-            }
-            Event::Message(from, message) => node.on_message(config, from, message, out),
-            Event::Score(score) => node.on_score(config, score, out),
-            Event::Eligible(eligible) => node.on_eligible(config, eligible, out),
+        if let Stage::Running(node) = stage {
+            handler(node, config, out);
         }
     }
-}
-
-enum Event<'a, M> {
-    Start,
-    Timer(Timer),
-    Message(NodeId, &'a M),
-    Score(Score),
-    Eligible(bool),
 }
 
 struct Out<'a, 'link> {
-    now: Micros,
     link: &'a mut Link<'link>,
-    timers: &'a mut [Micros; MOST_TIMERS],
-    session: &'a mut Session,
-    status_changed: &'a mut bool,
+    host: &'a mut Host,
 }
 
 impl Out<'_, '_> {
     fn set_due(&mut self, timer: Timer, due: Micros) {
-        if let Some(slot) = self.timers.get_mut(usize::from(timer.0)) {
+        if let Some(slot) = self.host.timers.get_mut(usize::from(timer.0)) {
             *slot = due;
         }
     }
@@ -212,15 +212,15 @@ impl Out<'_, '_> {
 
 impl<M: Serialize> Effects<M> for Out<'_, '_> {
     fn broadcast(&mut self, message: M) {
-        self.session.send(None, &message, self.now, self.link);
+        self.host.session.send(None, &message, self.link);
     }
 
     fn send(&mut self, to: NodeId, message: M) {
-        self.session.send(Some(to), &message, self.now, self.link);
+        self.host.session.send(Some(&to), &message, self.link);
     }
 
     fn set_timer_between(&mut self, timer: Timer, earliest: Micros, latest: Micros) {
-        let due = self.now + earliest + self.session.draw_up_to(latest - earliest);
+        let due = self.host.session.now + earliest + self.host.session.draw_up_to(latest - earliest);
         self.set_due(timer, due);
     }
 
@@ -229,7 +229,7 @@ impl<M: Serialize> Effects<M> for Out<'_, '_> {
     }
 
     fn status_changed(&mut self) {
-        *self.status_changed = true;
+        self.host.status_changed = true;
     }
 }
 

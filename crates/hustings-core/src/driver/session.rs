@@ -4,14 +4,15 @@
 //! frame whose stamp is near the hearer's clock was made just now. That also makes a clock's reading a
 //! nonce: a response quotes the challenger's, and so convinces every node that shares that clock.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use super::clock::{Budget, Clock, WINDOW};
 use super::counters::{Counters, Dropped, bump};
 use super::{Frame, Link, NEVER};
-use crate::wire::{Credentials, Envelope, Kind, Label, MAX_FRAME_LEN};
-use crate::{Micros, NodeId};
+use crate::time::divide;
+use crate::wire::{Credentials, Envelope, Kind, Label, MAX_FRAME_LEN, Writer, writer};
+use crate::{Micros, NodeId, little_endian};
 
 /// Challenges and responses wait up to this long, so that neighbours do not all send at once.
 const TURN: Micros = Micros::millis(50);
@@ -22,10 +23,30 @@ const CHALLENGE_PERIOD: Micros = Micros::seconds(1);
 const RESPONSE_PERIOD: Micros = Micros::millis(4);
 
 /// The message of a [`Kind::Clock`] frame: a challenge, or the response to the clock that it `quotes`.
-#[derive(Serialize, Deserialize)]
 struct Reading {
-    clock: [u8; 8],
-    quotes: Option<[u8; 8]>,
+    clock: u64,
+    quotes: Option<u64>,
+}
+
+impl Reading {
+    fn write(&self, buffer: &mut [u8]) -> Option<usize> {
+        let bytes = buffer.first_chunk_mut::<17>()?;
+        little_endian::write(&mut bytes[..8], self.clock);
+        bytes[8] = self.quotes.is_some().into();
+        let Some(quotes) = self.quotes else { return Some(9) };
+        little_endian::write(&mut bytes[9..], quotes);
+        Some(17)
+    }
+
+    fn read(bytes: &[u8]) -> Option<Self> {
+        let (clock, rest) = bytes.split_at_checked(8)?;
+        let quotes = match rest {
+            [0] => None,
+            [1, quotes @ ..] if quotes.len() == 8 => Some(little_endian::read(quotes)),
+            _ => return None,
+        };
+        Some(Self { clock: little_endian::read(clock), quotes })
+    }
 }
 
 /// A response that waits for its turn.
@@ -38,6 +59,8 @@ struct Response {
 }
 
 pub(super) struct Session {
+    /// The time of the call in hand.
+    pub(super) now: Micros,
     credentials: Credentials,
     id: NodeId,
     draws: u64,
@@ -58,6 +81,7 @@ impl Session {
         // Half the range is left for the clock to run into.
         let clock = Clock::new(scramble(&credentials, id, boot_number) >> 1, now);
         let mut session = Self {
+            now,
             credentials,
             id,
             draws: boot_number,
@@ -80,7 +104,7 @@ impl Session {
     }
 
     pub(super) fn draw_up_to(&mut self, most: Micros) -> Micros {
-        Micros(self.draw() % most.0.saturating_add(1))
+        Micros(divide(self.draw(), (most + Micros(1)).0).1)
     }
 
     pub(super) fn deadline(&self) -> Micros {
@@ -88,66 +112,49 @@ impl Session {
     }
 
     /// Sends what is due. A node that is `joining` challenges until it is answered, in case of loss.
-    pub(super) fn poll(&mut self, now: Micros, joining: bool, link: &mut Link<'_>) {
-        if self.response.is_some_and(|response| response.due <= now) {
-            self.respond(now, link);
+    pub(super) fn poll(&mut self, joining: bool, link: &mut Link<'_>) {
+        if self.response.is_some_and(|response| response.due <= self.now) {
+            self.respond(link);
         }
-        if self.challenge_due <= now {
-            self.challenge_due = if joining { now + CHALLENGE_PERIOD } else { NEVER };
-            self.challenges.spend(now);
+        if self.challenge_due <= self.now {
+            self.challenge_due = if joining { self.now + CHALLENGE_PERIOD } else { NEVER };
+            self.challenges.spend(self.now);
             self.has_challenged = true;
-            self.send_reading(None, now, link);
+            self.send_reading(None, link);
         }
     }
 
-    pub(super) fn send(
-        &mut self,
-        to: Option<NodeId>,
-        message: &impl Serialize,
-        now: Micros,
-        link: &mut Link<'_>,
-    ) {
+    pub(super) fn send(&mut self, to: Option<&NodeId>, message: &impl Serialize, link: &mut Link<'_>) {
         // A neighbour that waits for this clock could not verify the message without it.
-        self.respond(now, link);
+        self.respond(link);
         let kind = if to.is_some() { Kind::Unicast } else { Kind::Broadcast };
-        let sent = self.emit(kind, to, message, now, link);
+        let sent = self.emit(kind, to, &writer(message), link);
         bump(if sent { &mut self.counters.sent } else { &mut self.counters.too_long });
     }
 
-    fn respond(&mut self, now: Micros, link: &mut Link<'_>) {
+    fn respond(&mut self, link: &mut Link<'_>) {
         if let Some(response) = self.response.take() {
-            self.send_reading(Some(response.quotes), now, link);
+            self.send_reading(Some(response.quotes), link);
         }
     }
 
-    fn send_reading(&mut self, quotes: Option<u64>, now: Micros, link: &mut Link<'_>) {
-        let reading =
-            Reading { clock: self.clock.read(now).to_le_bytes(), quotes: quotes.map(u64::to_le_bytes) };
-        self.emit(Kind::Clock, None, &reading, now, link);
+    fn send_reading(&mut self, quotes: Option<u64>, link: &mut Link<'_>) {
+        let reading = Reading { clock: self.clock.read(self.now), quotes };
+        self.emit(Kind::Clock, None, &|buffer| reading.write(buffer), link);
         bump(&mut self.counters.clock_sent);
     }
 
-    fn emit(
-        &self,
-        kind: Kind,
-        to: Option<NodeId>,
-        message: &impl Serialize,
-        now: Micros,
-        link: &mut Link<'_>,
-    ) -> bool {
-        let label = Label { kind, sender: self.id, stamp: self.clock.read(now), addressee: to };
+    fn emit(&self, kind: Kind, to: Option<&NodeId>, write: &Writer<'_>, link: &mut Link<'_>) -> bool {
+        let to = to.copied();
+        let label = Label { kind, sender: self.id, stamp: self.clock.read(self.now), addressee: to };
         let mut buffer = [0; MAX_FRAME_LEN];
-        self.credentials
-            .seal_as(&label, message, &mut buffer)
-            .map(|bytes| link(Frame { to, bytes }))
-            .is_some()
+        self.credentials.seal_as(&label, write, &mut buffer).map(|bytes| link(Frame { to, bytes })).is_some()
     }
 
     /// The protocol's message in `frame`, and its sender. Challenges and responses are dealt with here.
     pub(super) fn open<M: DeserializeOwned>(
         &mut self,
         frame: &[u8],
-        now: Micros,
         link: &mut Link<'_>,
     ) -> Result<Option<(NodeId, M)>, Dropped> {
         let envelope = Envelope::parse(frame).ok_or(Dropped::Junk)?;
@@ -156,75 +163,69 @@ impl Session {
         } else if envelope.sender == self.id {
             return Err(Dropped::Own);
         } else if envelope.kind == Kind::Clock {
-            return self.hear_reading(&envelope, now, link).map(|()| None);
+            return self.hear_reading(&envelope, link).map(|()| None);
         }
-        let verified = |clock: Clock| {
-            let stamp = clock.complete(envelope.stamp_byte, now);
+        let verified = |clock: &Clock| {
+            let stamp = clock.complete(envelope.stamp_byte, self.now);
             self.credentials.verify(&envelope, stamp, self.id).then_some(stamp)
         };
-        match verified(self.clock).or_else(|| verified(self.former(now)?)) {
-            Some(stamp) => self.clock.catch_up(stamp, now),
+        match verified(&self.clock).or_else(|| verified(self.former()?)) {
+            Some(stamp) => self.clock.catch_up(stamp, self.now),
             None if envelope.kind == Kind::Unicast => return Err(Dropped::Overheard),
             None => {
-                self.doubt(now);
+                self.doubt();
                 return Err(Dropped::Unverified);
             }
         }
         Ok(Some((envelope.sender, envelope.message().ok_or(Dropped::Junk)?)))
     }
 
-    fn former(&self, now: Micros) -> Option<Clock> {
-        (now < self.former.since() + WINDOW).then_some(self.former)
+    fn former(&self) -> Option<&Clock> {
+        (self.now < self.former.since() + WINDOW).then_some(&self.former)
     }
 
-    fn hear_reading(
-        &mut self,
-        envelope: &Envelope<'_>,
-        now: Micros,
-        link: &mut Link<'_>,
-    ) -> Result<(), Dropped> {
-        let reading: Reading = envelope.message().ok_or(Dropped::Junk)?;
-        let (theirs, quotes) = (u64::from_le_bytes(reading.clock), reading.quotes.map(u64::from_le_bytes));
+    fn hear_reading(&mut self, envelope: &Envelope<'_>, link: &mut Link<'_>) -> Result<(), Dropped> {
+        let Reading { clock: theirs, quotes } = Reading::read(envelope.body).ok_or(Dropped::Junk)?;
         // No challenge follows, or two nodes with different keys would challenge each other for ever.
         if !self.credentials.verify(envelope, theirs, self.id) {
             return Err(Dropped::Unverified);
         }
-        let ours = self.clock.read(now);
-        if theirs > ours || self.clock.is_fresh(theirs, now) {
+        let ours = self.clock.read(self.now);
+        if theirs > ours || self.clock.is_fresh(theirs, self.now) {
             self.response.take_if(|response| response.is_solicited && Some(response.quotes) == quotes);
         }
         let is_ours = |stamp| {
-            self.clock.is_fresh(stamp, now)
-                || self.former(now).is_some_and(|former| former.is_fresh(stamp, now))
+            self.clock.is_fresh(stamp, self.now)
+                || self.former().is_some_and(|former| former.is_fresh(stamp, self.now))
         };
-        if self.clock.is_fresh(theirs, now) {
-            self.clock.catch_up(theirs, now);
+        if self.clock.is_fresh(theirs, self.now) {
+            self.clock.catch_up(theirs, self.now);
         } else if theirs > ours && quotes.is_some_and(is_ours) {
-            (self.former, self.clock) = (Clock::new(ours, now), Clock::new(theirs, now));
+            (self.former, self.clock) = (Clock::new(ours, self.now), Clock::new(theirs, self.now));
             // Its response tells the neighbours all that a challenge would.
             self.challenge_due = NEVER;
-            self.await_turn(ours, false, now, link);
+            self.await_turn(ours, false, link);
         } else if theirs > ours || !self.has_challenged || quotes.is_some() && self.response.is_some() {
-            self.doubt(now);
-        } else if self.responses.available_at() > now {
+            self.doubt();
+        } else if self.responses.available_at() > self.now {
             return Err(Dropped::Excess);
         } else if self.response.is_none_or(|response| response.quotes != theirs) {
-            self.responses.spend(now);
-            self.await_turn(theirs, true, now, link);
+            self.responses.spend(self.now);
+            self.await_turn(theirs, true, link);
         }
         Ok(())
     }
 
     /// There is room for one response. An earlier one goes at once, so that none can push another out.
-    fn await_turn(&mut self, quotes: u64, is_solicited: bool, now: Micros, link: &mut Link<'_>) {
-        self.respond(now, link);
-        self.response = Some(Response { quotes, due: now + self.draw_up_to(TURN), is_solicited });
+    fn await_turn(&mut self, quotes: u64, is_solicited: bool, link: &mut Link<'_>) {
+        self.respond(link);
+        self.response = Some(Response { quotes, due: self.now + self.draw_up_to(TURN), is_solicited });
     }
 
     /// A neighbour may have another clock. One challenge serves for all, whatever set it off, and it is
     /// put off rather than given up, so junk cannot use up the chance of one.
-    fn doubt(&mut self, now: Micros) {
-        let turn = now.max(self.challenges.available_at()) + TURN;
+    fn doubt(&mut self) {
+        let turn = self.now.max(self.challenges.available_at()) + TURN;
         if self.challenge_due > turn + FIRST_TURN {
             self.challenge_due = turn + self.draw_up_to(TURN);
         }

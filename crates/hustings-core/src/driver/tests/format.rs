@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::wire::{Envelope, Kind, Label, MAX_FRAME_LEN, encoded_len, envelope_len};
+use crate::wire::{Envelope, Kind, Label, MAX_FRAME_LEN, encoded_len, envelope_len, writer};
 
 const STAMP: u64 = 0x1122_3344_5566_7788;
 /// By then a node has sent its first challenge.
@@ -11,7 +11,7 @@ const STARTED: Micros = Micros::seconds(1);
 
 fn sealed(kind: Kind, stamp: u64, addressee: Option<NodeId>, message: &impl Serialize) -> Vec<u8> {
     let label = Label { kind, sender: NodeId(300), stamp, addressee };
-    CREDENTIALS.seal_as(&label, message, &mut [0; MAX_FRAME_LEN]).unwrap().to_vec()
+    CREDENTIALS.seal_as(&label, &writer(message), &mut [0; MAX_FRAME_LEN]).unwrap().to_vec()
 }
 
 /// Bytes that are encoded as they are, with no length.

@@ -4,10 +4,10 @@ use core::fmt;
 
 use super::Out;
 use super::watching::PATIENT_BEATS;
-use crate::{Micros, Timer};
+use crate::{Micros, Score, Timer};
 
 /// A span of time, in frames.
-pub(super) type Frames = [u64; 2];
+pub(super) type Frames = [u16; 2];
 
 /// What a user asks of Vigil. All nodes of a network must have the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +22,7 @@ pub struct Settings {
     pub dead_band: f64,
 }
 
+/// It fits in 32 bits.
 const LONGEST_FRAME: Micros = Micros::seconds(3_600);
 // In frames. The first two are what failover and partition take besides waiting for a pulse or a beat.
 const FAILOVER_WORK: u64 = 1_750;
@@ -75,7 +76,7 @@ impl core::error::Error for Refusal {}
 /// Checked settings, as the waits that the protocol uses.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Config {
-    frame: Micros,
+    frame_us: u32,
     pub(super) pulse: Micros,
     pub(super) pulses_per_beat: u8,
     /// How long a watcher waits for a pulse.
@@ -94,13 +95,13 @@ impl Config {
             return Err(Refusal::Frame);
         } else if failover < least {
             return Err(Refusal::Failover { least });
-        } else if dead_band.is_nan() || dead_band < 0.0 {
+        } else if !is_width(dead_band) {
             return Err(Refusal::DeadBand);
         }
         // A fast radio gets no longer periods than a typical one: the margin costs next to nothing.
         let spare = |time: Micros, work: u64, tenths: u64| (time - frame * work).min(time / 10 * tenths);
         let pulse = spare(failover, FAILOVER_WORK, 3) / MISSED_PULSES;
-        let pulses_per_beat = spare(partition, PARTITION_WORK, 6).0 / pulse.0;
+        let pulses_per_beat = (spare(partition, PARTITION_WORK, 6) / pulse.0).0;
         if pulses_per_beat < 2 * MISSED_PULSES {
             let shortest_beat = pulse * 2 * MISSED_PULSES;
             let least = (shortest_beat + frame * PARTITION_WORK).max(shortest_beat / 6 * 10 + Micros(20));
@@ -108,7 +109,7 @@ impl Config {
         }
         let pulses_per_beat = pulses_per_beat.min(u8::MAX.into());
         Ok(Self {
-            frame,
+            frame_us: frame.0 as u32,
             pulse,
             pulses_per_beat: pulses_per_beat as u8,
             watch: pulse * MISSED_PULSES + frame * PULSE_SLACK,
@@ -120,18 +121,24 @@ impl Config {
     /// Sets `timer` for a random time in a span that is counted in frames.
     #[inline]
     pub(super) fn wait(&self, timer: Timer, [earliest, latest]: Frames, out: &mut impl Out) {
-        out.set_timer_between(timer, self.frame * earliest, self.frame * latest);
+        let time = |frames| Micros(u64::from(self.frame_us) * u64::from(frames));
+        out.set_timer_between(timer, time(earliest), time(latest));
     }
 
     /// A generous time for a network that is `hops` across to settle after its last fault. Where links have
     /// been weak, one-way or intermittent, a node may have to wait out a silent neighbour.
     pub fn settling_time(&self, hops: u64, doubtful_links: bool) -> Micros {
         let beats = SETTLING_BEATS + if doubtful_links { 2 * u64::from(PATIENT_BEATS) } else { 0 };
-        self.beat() * beats + self.frame * SETTLING_HOP * hops
+        self.beat() * beats + Micros(self.frame_us.into()) * SETTLING_HOP * hops
     }
 
     /// The time between the leader's floods.
     pub fn beat(&self) -> Micros {
         self.pulse * self.pulses_per_beat.into()
     }
+}
+
+/// Whether `value` is 0 or more. Comparing doubles would link routines for them.
+fn is_width(value: f64) -> bool {
+    Score::least(value) >= Score::ZERO && Score::greatest(value) <= Score::ZERO
 }

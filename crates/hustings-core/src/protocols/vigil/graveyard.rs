@@ -27,7 +27,7 @@ impl Graveyard {
     /// Whether `claim` is void. If so, its grave is the one to ride on the answer.
     #[inline]
     pub(super) fn refutes(&mut self, claim: &Claim) -> bool {
-        let covers = |place: usize| self.0[place].is_some_and(|grave| grave.covers(claim));
+        let covers = |place: usize| self.0[place].is_some_and(|grave| grave.covers(&claim.key, &claim.stamp));
         if self.1 == 0 || covers(0) {
             return self.1 > 0;
         }

@@ -11,7 +11,7 @@ impl Vigil {
     /// Nearly all frames repeat the beat that their hearer has. Those get a short path.
     #[inline]
     pub(super) fn is_repeat(&self, from: NodeId, news: &News, message: &Message) -> bool {
-        let buries = |grave: &Grave| grave.covers(&self.claim()) || grave.of == self.me.id.into();
+        let buries = |grave: &Grave| grave.covers(&self.best, &self.stamp) || grave.of == self.me.id.into();
         self.role == Role::Follower
             && news.claim.stamp == self.stamp
             && news.claim.key == self.best
@@ -28,18 +28,18 @@ impl Vigil {
         }
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(target_os = "none"), inline(never))]
     pub(super) fn hear(&mut self, config: &Config, from: NodeId, message: &Message, out: &mut impl Out) {
         match *message {
             Message::Tell(ref news) => self.hear_news(config, from, news, None, false, out),
             Message::Ask(ref news) => self.hear_news(config, from, news, None, true, out),
-            Message::Succeed(ref news, grave) => {
-                self.hear_grave(config, grave, out);
+            Message::Succeed(ref news, ref grave) => {
+                self.hear_grave(config, *grave, out);
                 self.hear_news(config, from, news, Some(grave), false, out);
             }
             Message::Nominate(ref claim, grave) => {
                 grave.into_iter().for_each(|grave| self.hear_grave(config, grave, out));
-                self.hear_nomination(config, from, claim, grave, out);
+                self.hear_nomination(config, from, claim, grave.as_ref(), out);
             }
             Message::Vacancy(grave) => {
                 // A blank node that may not stand has nothing to add.
@@ -65,7 +65,7 @@ impl Vigil {
                 _ => {}
             }
         }
-        if self.role != Role::Blank && !self.stands() && grave.covers(&self.claim()) {
+        if self.role != Role::Blank && !self.stands() && grave.covers(&self.best, &self.stamp) {
             self.bury(config, grave, out);
         }
     }
@@ -75,7 +75,7 @@ impl Vigil {
         config: &Config,
         from: NodeId,
         claim: &Claim,
-        grave: Option<Grave>,
+        grave: Option<&Grave>,
         out: &mut impl Out,
     ) {
         let first_hand = from == claim.key.id;
@@ -107,8 +107,8 @@ impl Vigil {
     }
 
     /// A grave is passed on only with a change of claim, so that graves cannot keep each other alive.
-    fn inherit(&mut self, grave: Option<Grave>) {
-        grave.into_iter().for_each(|grave| self.graves.add(grave));
+    fn inherit(&mut self, grave: Option<&Grave>) {
+        grave.into_iter().for_each(|&grave| self.graves.add(grave));
     }
 
     #[inline]
@@ -117,7 +117,7 @@ impl Vigil {
         config: &Config,
         from: NodeId,
         news: &News,
-        grave: Option<Grave>,
+        grave: Option<&Grave>,
         asked: bool,
         out: &mut impl Out,
     ) {
@@ -144,7 +144,7 @@ impl Vigil {
         config: &Config,
         from: NodeId,
         news: &News,
-        grave: Option<Grave>,
+        grave: Option<&Grave>,
         out: &mut impl Out,
     ) {
         let claim = &news.claim;

@@ -1,21 +1,21 @@
 //! What Vigil's nodes tell each other.
 
-use serde::{Deserialize, Serialize};
+use serde::{Serialize, Serializer};
 
 use crate::{Key, NodeId};
 
 /// Whether counter `a` is ahead of `b`, on a circle. Of two different counters, exactly one is.
-#[inline]
+#[cfg_attr(target_os = "none", inline(never))]
 pub(super) fn is_ahead(a: u16, b: u16) -> bool {
     let lead = a.wrapping_sub(b);
     lead != 0 && (lead < 0x8000 || lead == 0x8000 && a > b)
 }
 
 /// How recent a claim is. Only its owner advances it, so a newer stamp proves that the owner lived on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Stamp {
     /// Rises with each flood.
-    #[serde(with = "two_bytes")]
+    #[serde(serialize_with = "two_bytes")]
     pub beat: u16,
     /// Rises with each of the leader's unrelayed frames between floods.
     pub pulse: u8,
@@ -40,7 +40,7 @@ impl Stamp {
 }
 
 /// "The owner of this key stands for leader."
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Claim {
     /// Who, and how good it is.
     pub key: Key,
@@ -49,18 +49,18 @@ pub struct Claim {
 }
 
 /// An id in 16 bits. A live node that shares its tag with a grave outruns the grave, as if it were its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Tag(#[serde(with = "two_bytes")] pub u16);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Tag(#[serde(serialize_with = "two_bytes")] pub u16);
 
 impl From<NodeId> for Tag {
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn from(NodeId(id): NodeId) -> Self {
         Self((id ^ id >> 16 ^ id >> 32 ^ id >> 48) as u16)
     }
 }
 
 /// "This node's claims, up to this stamp, are void."
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Grave {
     /// Whose.
     pub of: Tag,
@@ -70,26 +70,26 @@ pub struct Grave {
 
 impl Grave {
     #[inline]
-    pub(super) fn covers(&self, claim: &Claim) -> bool {
-        self.of == claim.key.id.into() && !claim.stamp.is_newer_than(self.until)
+    pub(super) fn covers(&self, key: &Key, stamp: &Stamp) -> bool {
+        self.of == key.id.into() && !stamp.is_newer_than(self.until)
     }
 }
 
 /// The claim that the sender follows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct News {
     /// The claim.
     pub claim: Claim,
     /// The sender's distance from its owner.
-    #[serde(with = "two_bytes")]
+    #[serde(serialize_with = "two_bytes")]
     pub hops: u16,
     /// The sender's term.
-    #[serde(with = "two_bytes")]
+    #[serde(serialize_with = "two_bytes")]
     pub term: u16,
 }
 
 /// Vigil's messages. None takes more than 40 bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 pub enum Message {
     /// "I follow this claim." Floods, pulses and answers are all of this kind.
     Tell(News),
@@ -108,15 +108,10 @@ pub enum Message {
 }
 
 /// A number that takes two bytes on the air whatever its value, and is still a number in a trace.
-mod two_bytes {
-    use postcard::fixint::le;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub(super) fn serialize<S: Serializer>(number: &u16, to: S) -> Result<S::Ok, S::Error> {
-        if to.is_human_readable() { to.serialize_u16(*number) } else { le::serialize(number, to) }
-    }
-
-    pub(super) fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<u16, D::Error> {
-        if from.is_human_readable() { u16::deserialize(from) } else { le::deserialize(from) }
+fn two_bytes<S: Serializer>(number: &u16, to: S) -> Result<S::Ok, S::Error> {
+    if to.is_human_readable() {
+        to.serialize_u16(*number)
+    } else {
+        postcard::fixint::le::serialize(number, to)
     }
 }

@@ -10,6 +10,7 @@
 //! Every frame that several nodes could send is sent by whichever is first, after a random wait.
 
 mod config;
+mod decoding;
 mod graveyard;
 mod hearing;
 mod message;
@@ -46,6 +47,7 @@ trait Out: Effects<Message> {}
 impl<T: Effects<Message>> Out for T {}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)] // A plain tag is less code to test than one packed in with `first_hand`.
 enum Role {
     /// It holds no claim.
     Blank,
@@ -61,28 +63,29 @@ enum Role {
 
 /// A node that runs Vigil.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[repr(C)] // A Cortex-M0 reaches only the first 32 bytes of a struct with its shortest instructions.
 pub struct Vigil {
-    /// Its key, with the score as announced.
-    me: Key,
-    /// The claim that it holds, unless it is blank, is `best` and `stamp`.
-    best: Key,
-    stamp: Stamp,
-    /// The newest stamp that its own claims may bear anywhere.
-    own_stamp: Stamp,
     role: Role,
     eligible: bool,
-    hops: u16,
-    next_hop: NodeId,
-    /// The leader that the application is told of, if `has_named`. An `Option` would take twice the room.
-    last_named: NodeId,
     has_named: bool,
     /// It has named that leader for long enough that a change starts a new term.
     established: bool,
     mourning: bool,
-    term: u16,
-    graves: Graveyard,
     voice: Voice,
     watch: Watch,
+    /// The claim that it holds, unless it is blank, is `best` and `stamp`.
+    stamp: Stamp,
+    /// The newest stamp that its own claims may bear anywhere.
+    own_stamp: Stamp,
+    hops: u16,
+    term: u16,
+    graves: Graveyard,
+    /// Its key, with the score as announced.
+    me: Key,
+    best: Key,
+    next_hop: NodeId,
+    /// The leader that the application is told of, if `has_named`. An `Option` would take twice the room.
+    last_named: NodeId,
 }
 
 const _: () = assert!(size_of::<Vigil>() <= 128);
@@ -198,7 +201,7 @@ impl Protocol for Vigil {
 
 // The changes of role.
 impl Vigil {
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn claim(&self) -> Claim {
         Claim { key: self.best, stamp: self.stamp }
     }

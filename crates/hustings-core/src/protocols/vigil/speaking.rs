@@ -10,8 +10,8 @@ const REPEATS: u8 = 3;
 const CROWD: u8 = 3;
 
 /// After power-on, the chance of having had a turn doubles this many times, once in each step.
-const OPENING_STEPS: u32 = 9;
-const OPENING_STEP: u64 = 100;
+const OPENING_STEPS: u16 = 9;
+const OPENING_STEP: u16 = 100;
 /// A longer turn lets more nodes hear that they need not speak; a shorter one is quicker.
 const TURN: Frames = [0, 28];
 /// The leader answers first, as its answer is the best.
@@ -63,7 +63,7 @@ impl Voice {
     }
 
     /// A repeat from the neighbour that brought the news says nothing of who else has it.
-    #[inline]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn count_copy(&mut self, from_another: bool) {
         self.copies = self.copies.saturating_add(u8::from(from_another | (self.turn == Turn::Answer)));
         self.crowd = self.crowd.saturating_add(from_another.into());
@@ -72,7 +72,8 @@ impl Voice {
 
 /// In a large network a few nodes open the election, and their floods spare most others the need.
 pub(super) fn await_first_turn(config: &Config, random: u64, out: &mut impl Out) {
-    let step = u64::from(OPENING_STEPS.saturating_sub(random.trailing_zeros()));
+    let step =
+        (0..OPENING_STEPS).find(|&bit| random as u16 >> bit & 1 == 1).map_or(0, |bit| OPENING_STEPS - bit);
     config.wait(SPEAK, [step * OPENING_STEP, (step + 1) * OPENING_STEP], out);
 }
 
