@@ -1,0 +1,80 @@
+//! Frames, serial packets and provisioning records. Each input is also sealed with the key, since no
+//! fuzzer would guess a tag, so that every protocol meets messages that no honest node sends.
+#![no_main]
+
+use hustings_core::driver::{Driver, Frame};
+use hustings_core::protocols::{
+    Brogo, Dotro, Edition, Ftsp, MinFind, Setting, Vigil, Wbs, brogo, dotro, ftsp, minfind, vigil, wbs,
+};
+use hustings_core::wire::{Credentials, Envelope, MAX_FRAME_LEN};
+use hustings_core::{Identity, Key, Micros, NodeId, Protocol, Score};
+use hustings_serial::{Reader, Record};
+use serde::de::DeserializeOwned;
+use serde::ser::{Serialize, SerializeTuple, Serializer};
+
+const FRAME: Micros = Micros::millis(4);
+const STARTED: Micros = Micros::seconds(1);
+/// The network clock's tick is 2¹⁶ µs.
+const TICK_BITS: u32 = 16;
+
+/// Bytes that are encoded as they are, with no length.
+struct Raw<'a>(&'a [u8]);
+
+impl Serialize for Raw<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        let mut tuple = to.serialize_tuple(self.0.len())?;
+        self.0.iter().try_for_each(|byte| tuple.serialize_element(byte))?;
+        tuple.end()
+    }
+}
+
+/// Each step is a pause, a sender, a length and that many bytes.
+fn feed<P: Protocol<Message: DeserializeOwned>>(config: P::Config, is_root: bool, mut steps: &[u8]) {
+    let credentials = Credentials::default();
+    let key = Key { value: Score::ZERO, tie: Score::ZERO, id: NodeId(1) };
+    let me = Identity { root: is_root, ..Identity::new(key, 7) };
+    let mut node = Driver::<P>::new(config, me, credentials.clone(), Micros::ZERO);
+    let mut clock = None;
+    node.poll(STARTED, &mut |frame| {
+        let challenge =
+            Envelope::parse(frame.bytes).and_then(|it| it.message::<([u8; 8], Option<[u8; 8]>)>());
+        clock = clock.or(challenge.map(|(clock, _)| u64::from_le_bytes(clock)));
+    });
+    let clock = clock.expect("a node announces its clock within a second");
+    let link = &mut |frame: Frame<'_>| assert!(Envelope::parse(frame.bytes).is_some());
+
+    let mut now = STARTED;
+    while let [pause, sender, len, rest @ ..] = steps {
+        let body;
+        (body, steps) = rest.split_at(usize::from(*len).min(rest.len()));
+        now = now + FRAME * u64::from(*pause).pow(2);
+        node.poll(now, link);
+        let _ = node.receive(now, body, link);
+        let stamp = clock + ((now - STARTED).0 >> TICK_BITS);
+        let buffer = &mut [0; MAX_FRAME_LEN];
+        if let Some(frame) = credentials.seal(NodeId((*sender).into()), stamp, &Raw(body), buffer) {
+            let _ = node.receive(now, frame, link);
+        }
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let Some((choice, bytes)) = bytes.split_first() else { return };
+    let (hop, none) = (FRAME * 3, Micros::ZERO);
+    let edition = if choice & 0x40 == 0 { Edition::Repaired } else { Edition::AsPrinted };
+    let setting = Setting { edition, nodes: 10, hop, jitter: none, stagger: none };
+    let is_root = choice & 0x80 != 0;
+    match choice & 7 {
+        0 => {
+            let mut reader = Reader::new();
+            bytes.iter().for_each(|&byte| _ = reader.push(byte));
+            bytes.first_chunk().and_then(Record::decode);
+        }
+        1 => feed::<MinFind>(minfind::Config::new(&setting), is_root, bytes),
+        2 => feed::<Dotro>(dotro::Config::new(&setting), is_root, bytes),
+        3 => feed::<Brogo>(brogo::Config::new(&setting, 10), is_root, bytes),
+        4 => feed::<Ftsp>(ftsp::Config::new(FRAME), is_root, bytes),
+        5 => feed::<Wbs>(wbs::Config::new([-1.0, 1.0].map(Score::least).into_iter(), hop), is_root, bytes),
+        _ => feed::<Vigil>(vigil::Config::new(&vigil::Settings::new(FRAME)).unwrap(), is_root, bytes),
+    }
+});
