@@ -93,6 +93,25 @@ fn a_dead_leader_is_replaced_in_ten_seconds_whenever_it_dies() {
 }
 
 #[test]
+fn a_sparse_lossy_grid_seldom_takes_longer_to_replace_its_leader() {
+    // Ten columns of five. Each node hears the eight round it, and the best is in a corner.
+    let pairs = (0..50_u32).flat_map(|from| (0..50_u32).map(move |to| (from, to)));
+    let pairs = pairs.filter(|&(a, b)| (a / 5).abs_diff(b / 5).max((a % 5).abs_diff(b % 5)) == 1);
+    let links = pairs.map(|(from, to)| Link { from, to, delivery: 1.0, rssi_dbm: None }).collect();
+    let network = Network::from_links((1..=50).map(|id| id.to_string()).collect(), links).unwrap();
+    // A leader that has only just been elected, and a settled one.
+    for at in [5, 60] {
+        let is_late = |seed: &u32| {
+            let settings = format!("loss=0.2 seed={seed} kill=1@{at}s until={}s", at + 60);
+            let election = Election::on_network(network.clone(), &options(&settings, "").unwrap()).unwrap();
+            watch(election, 0).0.agreed_s.is_none_or(|seconds| seconds > 10.0)
+        };
+        let late = (1..=300).filter(is_late).count();
+        assert!(late <= 2, "{late} late after a death at {at} s");
+    }
+}
+
+#[test]
 fn a_shorter_failover_is_honoured() {
     let slow = right("nodes=100 failover=30s kill=leader@100s", "").agreed_s.unwrap();
     let quick = right("nodes=100 failover=7.5s kill=leader@100s", "").agreed_s.unwrap();

@@ -143,6 +143,7 @@ impl Vigil {
     pub(super) fn take_turn(&mut self, config: &Config, out: &mut impl Out) {
         let enough = match core::mem::replace(&mut self.voice.turn, Turn::None) {
             _ if self.role == Role::Blank && self.eligible => return self.nominate(config, out),
+            _ if self.mourning => CROWD,
             Turn::Relay { unless } => unless,
             Turn::None | Turn::Repeat | Turn::Answer => 1,
         };
@@ -154,9 +155,11 @@ impl Vigil {
     }
 
     /// Hearing no copy from any other neighbour suggests a thin place, where one lost frame stops a flood.
+    /// A node that mourns wants a crowd, since whoever misses the successor is told only seconds later.
     fn speak_and_listen(&mut self, config: &Config, out: &mut impl Out) {
         self.speak(out);
-        if self.voice.copies == 0 && self.voice.repeats_left > 0 {
+        let enough = if self.mourning { CROWD } else { 1 };
+        if self.voice.copies < enough && self.voice.repeats_left > 0 {
             self.voice.repeats_left -= 1;
             self.await_turn(config, Turn::Repeat, REPEAT, out);
         } else {

@@ -85,12 +85,16 @@ impl Vigil {
             return self.answer(config, out);
         }
         let is_new = stamp.is_newer_than(known);
+        let is_next = stamp.pulse == known.pulse.wrapping_add(1);
         if is_new && news.hops == 0 && !self.is_watcher() && !self.is_wary() {
-            let in_a_row = stamp.pulse == known.pulse.wrapping_add(1) || stamp.pulse == 0;
+            let in_a_row = is_next || stamp.pulse == 0;
             self.watch.streak = if in_a_row { self.watch.streak + 1 } else { 1 };
         } else if is_new && news.hops > 0 && self.is_watcher() && self.watch.doubt > 0 {
-            // Others hear the leader better. Let them watch.
-            self.watch.streak = 0;
+            // Others hear the leader better. Let them watch, unless they are only a pulse ahead: it may
+            // have been the last, and then nobody might be left to notice.
+            if !is_next {
+                self.watch.streak = 0;
+            }
             self.renew_lease(config, out);
         }
         if stamp.beat != known.beat {
