@@ -1,19 +1,16 @@
 //! The `hustings` command.
 
 mod boundary;
-#[cfg(unix)]
-mod bridge;
 mod check;
+mod completions;
 mod elect;
+#[cfg(all(test, unix))]
+mod examples;
 mod experiment;
 mod export;
 mod html;
-mod keygen;
-#[cfg(unix)]
-mod node;
 mod progress;
-#[cfg(unix)]
-mod provision;
+mod real;
 mod reproduce;
 mod run;
 mod storm;
@@ -23,7 +20,7 @@ mod sweep;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use hustings::Error;
 
 /// Leader election for wireless sensor networks.
@@ -45,13 +42,13 @@ enum Command {
     Sweep(sweep::Sweeping),
     Reproduce(reproduce::Reproduce),
     Storm(storm::Storms),
-    Keygen(keygen::Keygen),
+    Keygen(real::keygen::Keygen),
     #[cfg(unix)]
-    Node(Box<node::Standing>),
+    Node(Box<real::node::Standing>),
+    Provision(real::provision::Provision),
     #[cfg(unix)]
-    Provision(provision::Provision),
-    #[cfg(unix)]
-    Bridge(bridge::Bridge),
+    Bridge(real::bridge::Bridge),
+    Completions(completions::Completions),
 }
 
 /// Whether the checker found the outcome right.
@@ -71,10 +68,10 @@ fn main() -> ExitCode {
         Command::Keygen(command) => command.run(),
         #[cfg(unix)]
         Command::Node(command) => command.run(),
-        #[cfg(unix)]
         Command::Provision(command) => command.run(),
         #[cfg(unix)]
         Command::Bridge(command) => command.run(),
+        Command::Completions(command) => command.run(Cli::command()),
     };
     match verdict {
         Ok(right) => ExitCode::from(u8::from(!right)),

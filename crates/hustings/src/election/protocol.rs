@@ -137,17 +137,15 @@ fn configure_vigil(site: &Site, plan: &mut Plan, options: &Options) -> Result<vi
     let batteries = plan.batteries.iter().flatten().filter(|_| plan.ballot.follows_battery);
     let dead_band =
         given.dead_band.unwrap_or(batteries.fold(0.0, |most, &it| it.max(most)) * BATTERY_DEAD_BAND);
-    let defaults = vigil::Settings::new(plan.radio.frame());
-    let failover = or(given.failover, defaults.failover);
-    let partition = or(given.partition, defaults.partition.max(failover * 6));
-    let config = vigil::Config::new(&vigil::Settings { failover, partition, dead_band, ..defaults })
-        .map_err(|refusal| {
-            options.blame(
-                if matches!(refusal, Refusal::Failover { .. }) { "failover" } else { "partition" },
-                0,
-                refusal,
-            )
-        })?;
+    let [failover, partition] = [given.failover, given.partition].map(|time| time.map(Time::to_micros));
+    let settings = vigil::Settings::with_times(plan.radio.frame(), failover, partition);
+    let config = vigil::Config::new(&vigil::Settings { dead_band, ..settings }).map_err(|refusal| {
+        options.blame(
+            if matches!(refusal, Refusal::Failover { .. }) { "failover" } else { "partition" },
+            0,
+            refusal,
+        )
+    })?;
     plan.ballot.dead_band = dead_band;
     if plan.until.is_none() {
         let doubtful_links = !site.has_only_sound_links() || plan.faults.len() > 2;

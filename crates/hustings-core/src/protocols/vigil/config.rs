@@ -39,8 +39,14 @@ const MISSED_PULSES: u64 = 2;
 impl Settings {
     /// The defaults for a radio: failover in 10 s and partitions in 60 s, or longer if frames are slow.
     pub fn new(frame: Micros) -> Self {
-        let failover = Micros::seconds(10).max(frame * 2_500);
-        Self { frame, failover, partition: failover * 6, dead_band: 0.0 }
+        Self::with_times(frame, None, None)
+    }
+
+    /// The same, with either time or both given. A longer failover lengthens the default for partitions.
+    pub fn with_times(frame: Micros, failover: Option<Micros>, partition: Option<Micros>) -> Self {
+        let usual = Micros::seconds(10).max(frame * 2_500);
+        let failover = failover.unwrap_or(usual);
+        Self { frame, failover, partition: partition.unwrap_or(failover.max(usual) * 6), dead_band: 0.0 }
     }
 }
 

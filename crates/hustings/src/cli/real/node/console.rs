@@ -9,7 +9,7 @@ use nix::sys::signal::{SigSet, Signal};
 use signal_hook::consts::{SIGINT, SIGTERM, SIGUSR1};
 use signal_hook::iterator::Signals;
 
-use super::finite;
+use crate::real::member::finite;
 use crate::tell;
 
 const LONGEST_LINE: usize = 1_024;

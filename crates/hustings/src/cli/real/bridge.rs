@@ -1,7 +1,6 @@
 //! `hustings bridge`.
 
 use std::io::{self, Read, Write};
-use std::net::SocketAddr;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -13,6 +12,7 @@ use hustings_udp::bridge::{self, Notice};
 use serde_json::json;
 use serial2::SerialPort;
 
+use super::socket::Socket;
 use crate::{Verdict, print_json, tell};
 
 const EXAMPLES: &str = "Examples:
@@ -25,7 +25,7 @@ It runs until the line closes, and then exits with status 2.";
 /// Join a board's serial line to UDP.
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-#[command(group(ArgGroup::new("line").required(true)), group(ArgGroup::new("udp").required(true)))]
+#[command(group(ArgGroup::new("line").required(true)))]
 pub(crate) struct Bridge {
     /// The board's serial device
     #[arg(long, value_name = "DEVICE", group = "line")]
@@ -36,23 +36,13 @@ pub(crate) struct Bridge {
     /// In place of --serial, the Unix socket of QEMU's `-serial unix:PATH,server=on`
     #[arg(long, value_name = "PATH", group = "line")]
     socket: Option<PathBuf>,
-    /// The board's address and port among the other nodes, such as 0.0.0.0:7400
-    #[arg(long, value_name = "ADDR", group = "udp")]
-    listen: Option<SocketAddr>,
-    /// The address and port of a node or bridge that lists this one too. Repeatable
-    #[arg(long, value_name = "ADDR")]
-    peer: Vec<SocketAddr>,
-    /// In place of --listen, the group that the other nodes have joined
-    #[arg(long, value_name = "ADDR", group = "udp")]
-    multicast: Option<SocketAddr>,
-    /// The network interface to join it on [default: the system's choice]
-    #[arg(long, value_name = "NAME", conflicts_with = "listen")]
-    interface: Option<String>,
+    #[command(flatten)]
+    udp: Socket,
 }
 
 impl Bridge {
     pub(crate) fn run(self) -> Verdict {
-        let link = self.link()?;
+        let link = self.udp.open()?;
         let path = self.serial.as_deref().or(self.socket.as_deref()).unwrap_or(Path::new(""));
         let ended = if self.serial.is_some() {
             SerialPort::open(path, self.baud).and_then(|port| self.carry(&port, link))
@@ -62,24 +52,9 @@ impl Bridge {
         Err(Error::at(path)(ended.err().unwrap_or_else(|| io::Error::other("the line has closed"))))
     }
 
-    fn link(&self) -> Result<Link, Error> {
-        let blame = |option, address| move |cause| Error::Input(format!("--{option} {address}: {cause}"));
-        let link = match (self.listen, self.multicast) {
-            (Some(address), _) => Link::bind(address).map_err(blame("listen", address))?,
-            (_, Some(group)) => {
-                Link::join(group, self.interface.as_deref()).map_err(blame("multicast", group))?
-            }
-            (None, None) => unreachable!("clap requires one"),
-        };
-        self.peer.iter().try_fold(link, |link, &peer| link.with_peer(peer).map_err(blame("peer", peer)))
-    }
-
     fn carry(&self, line: impl Read + Write + Copy + Send, link: Link) -> io::Result<()> {
-        tell("listening", &link.address()?.to_string());
+        self.udp.announce(link.address()?);
         let warn = |text: &str| tell("warning", text);
-        if self.peer.is_empty() && self.multicast.is_none() {
-            warn("with no --peer or --multicast, no other node will hear the board");
-        }
         let started = Instant::now();
         bridge::run(line, line, link, |notice| match notice {
             Notice::Leader(report) => {

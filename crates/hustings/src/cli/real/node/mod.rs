@@ -1,0 +1,117 @@
+//! `hustings node`.
+
+mod console;
+mod election;
+mod hooks;
+mod worker;
+
+use std::io;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::ArgGroup;
+use hustings::Error;
+use hustings_core::{Identity, Key, NodeId, Protocol, Score};
+use hustings_udp::{Event, Link, NetworkKey, Node, boot_number};
+use serde::de::DeserializeOwned;
+use serde_json::json;
+
+use self::election::Election;
+use self::hooks::Hooks;
+use self::worker::Worker;
+use super::member::Member;
+use super::secrets::read_key;
+use super::socket::Socket;
+use crate::{Verdict, print_json, tell};
+
+const EXAMPLES: &str = "Examples:
+  hustings keygen --out network.key
+  hustings node --id 1 --score 7 --listen 127.0.0.1:7401 --peer 127.0.0.1:7402 --key-file network.key
+  hustings node --id 2 --score 3 --listen 127.0.0.1:7402 --peer 127.0.0.1:7401 --key-file network.key
+
+Each change of leader is a line of JSON on standard output. Standard input takes lines: a new score,
+`resign`, `stand` or `counters`. SIGTERM or Ctrl-C hands over the lead and ends the node.";
+
+/// Lines kept for a reader that has stalled. Beyond that, the oldest go.
+const MOST_UNREAD_LINES: usize = 1_024;
+const READER_PATIENCE: Duration = Duration::from_secs(2);
+
+/// Take part in a real election, over UDP.
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(group(ArgGroup::new("keying").required(true)))]
+pub(crate) struct Standing {
+    #[command(flatten)]
+    member: Member,
+    /// The file with the network's key, from `hustings keygen`
+    #[arg(long, value_name = "FILE", group = "keying")]
+    key_file: Option<PathBuf>,
+    /// Run without a key. Anyone who can send a datagram can then take the lead
+    #[arg(long, group = "keying")]
+    insecure: bool,
+    #[command(flatten)]
+    udp: Socket,
+    #[command(flatten)]
+    election: Election,
+    #[command(flatten)]
+    hooks: Hooks,
+}
+
+impl Standing {
+    pub(crate) fn run(self) -> Verdict {
+        self.election.start(&self)?;
+        Ok(true)
+    }
+
+    fn serve<P: Protocol<Message: DeserializeOwned>>(&self, config: P::Config) -> Result<(), Error> {
+        let key = self.key_file.as_deref().map_or(Ok(NetworkKey::PUBLIC), read_key)?;
+        let link = self.udp.open()?;
+        self.serve_on::<P>(config, &key, link)
+            .map_err(|error| Error::File(format!("node {}", self.member.id), error))
+    }
+
+    fn serve_on<P: Protocol<Message: DeserializeOwned>>(
+        &self,
+        config: P::Config,
+        key: &NetworkKey,
+        link: Link,
+    ) -> io::Result<()> {
+        let address = link.address()?;
+        let standing = Key { value: self.member.score(), tie: Score::ZERO, id: NodeId(self.member.id) };
+        let me = Identity {
+            eligible: !self.member.ineligible,
+            root: self.election.root,
+            ..Identity::new(standing, boot_number()?)
+        };
+        let node = Node::<P>::new(config, me, key.credentials(self.member.network_id), link)?;
+        console::watch_signals(node.control())?;
+        console::watch_input(node.control(), self.member.scale(), self.election.follows_changes());
+        self.udp.announce(address);
+
+        let started = Instant::now();
+        let results = Worker::spawn(MOST_UNREAD_LINES, |line| {
+            print_json(&line).unwrap_or_else(|error| tell("warning", &error.to_string()));
+        });
+        let remarks = Worker::spawn(MOST_UNREAD_LINES, |(label, text): (_, String)| tell(label, &text));
+        let hooks = self.hooks.spawn(self.member.id);
+        let ended = node.starting_after(self.election.start_after()).run(|event| match event {
+            Event::Leader(status) => {
+                let leader = status.leader.map(|id| id.0.to_string());
+                let time_s = started.elapsed().as_millis() as f64 / 1e3;
+                results.give(
+                    json!({"leader": leader, "leads": status.leads, "term": status.term, "time_s": time_s}),
+                );
+                hooks.give(status);
+            }
+            Event::SendFailed(to, error) => {
+                remarks.give(("warning", format!("cannot send to {to}: {error}")))
+            }
+            Event::Traffic(traffic) => remarks.give(("counters", json!(traffic).to_string())),
+            _ => {}
+        });
+        results.finish(READER_PATIENCE);
+        remarks.finish(READER_PATIENCE);
+        hooks.finish(self.hooks.longest_backlog() + READER_PATIENCE);
+        ended
+    }
+}

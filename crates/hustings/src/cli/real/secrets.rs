@@ -1,0 +1,44 @@
+//! Files that hold a network's key.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use hustings::Error;
+use hustings_udp::NetworkKey;
+use tempfile::NamedTempFile;
+
+/// Far more than a key and its white space.
+const MOST_BYTES: u64 = 4_096;
+
+pub(super) fn read_key(path: &Path) -> Result<NetworkKey, Error> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))
+        .map_err(Error::at(path))?;
+    let key = encoding_rs::UTF_8.decode(&bytes).0.parse();
+    key.map_err(|cause| Error::Input(format!("{}: {cause}", path.display())))
+}
+
+/// Writes a new file, whole or not at all. A temporary file is private from the start.
+pub(super) fn write_private(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let write = || {
+        let mut draft = NamedTempFile::new_in(std::path::absolute(path)?.parent().unwrap_or(path))?;
+        draft.write_all(bytes)?;
+        draft.as_file().sync_all()?;
+        draft.persist_noclobber(path)?;
+        Ok(())
+    };
+    write().map_err(explain).map_err(Error::at(path))
+}
+
+/// The error's own text would name the draft.
+fn explain(error: io::Error) -> io::Error {
+    match error.kind() {
+        io::ErrorKind::AlreadyExists => {
+            io::Error::other("it exists, and may hold a key in use; choose another name")
+        }
+        io::ErrorKind::NotFound => io::Error::other("its folder does not exist; create it first"),
+        kind => kind.into(),
+    }
+}
