@@ -21,7 +21,7 @@ const NETWORK: &str = "the network";
 pub(super) const OF_PROJECTS: [&str; 7] = ["until", "seed", "true_metres", "radio", "loss", "kill", "revive"];
 
 macro_rules! examples {
-    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../../../examples/scripts/", $name)))),*] };
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("../../scripts/", $name)))),*] };
 }
 
 pub(super) const EXAMPLES: [(&str, &str); 6] =
