@@ -84,8 +84,9 @@ fn main() -> ExitCode {
 
 /// Writes to standard error. If that fails there is nobody left to tell.
 fn tell(label: &str, message: &str) {
-    let _ =
-        writeln!(io::stderr(), "{label}: {}", message.replace(|it: char| it.is_control() && it != '\n', " "));
+    let message = message.replace(|it: char| it.is_control() && it != '\n', " ");
+    // In one piece, since several processes may share a terminal.
+    let _ = io::stderr().write_all(format!("{label}: {message}\n").as_bytes());
 }
 
 /// Writes to standard output. A reader that has seen enough, such as `head`, is no error.
