@@ -89,17 +89,9 @@ impl Job {
 
 /// The `OSError` that fits if the system refused a file, or else a `ValueError`.
 pub(crate) fn exception(error: Error) -> PyErr {
-    let message = error.to_string();
-    // Readers keep the system's error only as text.
-    let code = || message.rsplit_once("(os error ")?.1.split_once(')')?.0.parse().ok();
-    let cause = match error {
-        Error::File(_, cause) => Some(cause),
-        _ if message.contains("there is no such project") => Some(io::ErrorKind::NotFound.into()),
-        _ => code().map(io::Error::from_raw_os_error),
-    };
-    match cause {
-        Some(cause) => io::Error::new(cause.kind(), message).into(),
-        None => PyValueError::new_err(message),
+    match error.io_kind() {
+        Some(kind) => io::Error::new(kind, error.to_string()).into(),
+        None => PyValueError::new_err(error.to_string()),
     }
 }
 

@@ -1,6 +1,6 @@
 //! The error for every kind of bad input.
 
-use std::fmt;
+use std::{fmt, io};
 
 /// Why a network could not be made. Displays as `file:line: cause; what to change`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -8,11 +8,22 @@ pub struct Error {
     file: Option<String>,
     line: Option<u32>,
     message: String,
+    io_kind: Option<io::ErrorKind>,
 }
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Error {
-        Error { file: None, line: None, message: message.into() }
+        Error { file: None, line: None, message: message.into(), io_kind: None }
+    }
+
+    pub(crate) fn unreadable(cause: io::Error) -> Error {
+        let message = format!("cannot read the file: {cause}; check the path");
+        Error { io_kind: Some(cause.kind()), ..Error::new(message) }
+    }
+
+    /// Why the system refused a file, if that is the cause.
+    pub fn io_kind(&self) -> Option<io::ErrorKind> {
+        self.io_kind
     }
 
     pub(crate) fn at(self, line: impl Into<Option<u32>>) -> Error {

@@ -31,6 +31,17 @@ impl Error {
     pub fn at(path: &Path) -> impl Fn(std::io::Error) -> Self {
         move |error| Self::File(path.display().to_string(), error)
     }
+
+    /// Why the system refused a file, if that is the cause.
+    pub fn io_kind(&self) -> Option<std::io::ErrorKind> {
+        use hustings_cupcarbon::runtime::Error::{Project, Unreadable};
+        match self {
+            Self::File(_, cause) | Self::Scripts(Unreadable(_, cause)) => Some(cause.kind()),
+            Self::Network(error) => error.io_kind(),
+            Self::Project(error) | Self::Scripts(Project(error)) => error.io_kind(),
+            _ => None,
+        }
+    }
 }
 
 /// The end of a message about an unknown `word`: the name that was probably meant, or else all of them.

@@ -84,7 +84,7 @@ impl Export {
             let cause = format!(
                 "a project holds at most {MAX_FILES} nodes and {MAX_LINKS} links; use a smaller network"
             );
-            return Err(Error(cause));
+            return Err(Error::new(cause));
         }
         links.sort_unstable();
         let (positions, scale) = place::on_the_map(network, &links)?;
@@ -119,7 +119,7 @@ fn scripts(first_name: &str, contents: Contents) -> Result<BTreeMap<String, Vec<
     for (name, bytes) in contents.chained {
         let is_path = name.contains(['/', '\\', ':']) || name.starts_with('.');
         if is_path || scripts.entry(name.clone()).or_insert_with(|| bytes.clone()) != bytes {
-            return Err(Error(format!("{name}: a script needs a plain file name of its own; rename it")));
+            return Err(Error::new(format!("{name}: a script needs a plain file name of its own; rename it")));
         }
     }
     Ok(scripts)
@@ -136,7 +136,7 @@ fn ids(network: &Network) -> Result<(Vec<u64>, Option<Vec<u8>>), Error> {
     }
     let (ids, mut table): (Vec<u64>, _) = ((1..=network.len() as u64).collect(), Vec::new());
     let column = Column { name: "cupcarbon_id".to_owned(), values: Values::Count(ids.clone()) };
-    network.write(Format::Csv, &[column], &mut table).map_err(|error| Error(error.to_string()))?;
+    network.write(Format::Csv, &[column], &mut table).map_err(|error| Error::new(error.to_string()))?;
     Ok((ids, Some(table)))
 }
 

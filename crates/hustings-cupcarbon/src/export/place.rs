@@ -16,7 +16,7 @@ const LAST_LATITUDE: f64 = 85.0;
 
 /// Each node's position, and the factor by which distances were enlarged.
 pub(super) fn on_the_map(network: &Network, links: &[(u32, u32)]) -> Result<(Vec<Position>, f64), Error> {
-    let refuse = |cause: &str| Error(cause.to_owned());
+    let refuse = |cause: &str| Error::new(cause.to_owned());
     let metres = network.positions().ok_or_else(|| {
         refuse("this network has no positions, which a project needs; give a file of them, with this one as --links")
     })?;

@@ -165,5 +165,5 @@ fn alike_but_for_lost_letters(one: &str, other: &str) -> bool {
 }
 
 fn unreadable(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |error| Error::in_file(path, format!("cannot read it: {error}; check the path"))
+    move |error| Error::in_file(path, format!("cannot read it: {error}; check the path")).of_kind(error.kind())
 }

@@ -1,5 +1,6 @@
 //! The `.cup` file: finding it, and reading its version and zoom.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::folder::{Entry, Folder, SMALL};
@@ -23,7 +24,8 @@ pub(super) fn find(path: &Path) -> Result<(Folder, Header), Error> {
     let parent = path.parent().filter(|parent| !parent.as_os_str().is_empty());
     let folder = Folder::of_project(parent.unwrap_or(Path::new(".")))?;
     let entry = folder.find(&path.file_name().unwrap_or_default().to_string_lossy())?;
-    let entry = entry.ok_or_else(|| Error::in_file(path, "there is no such project; check the path"))?;
+    let absent = || Error::in_file(path, "there is no such project; check the path");
+    let entry = entry.ok_or_else(|| absent().of_kind(ErrorKind::NotFound))?;
     read(&folder, entry).map(|header| (folder, header))
 }
 

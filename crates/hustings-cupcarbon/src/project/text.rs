@@ -69,7 +69,7 @@ impl<'a> Field<'a> {
     }
 
     pub(super) fn error(self, cause: impl Display) -> Error {
-        Error(format!("{}: {cause}", self.place()))
+        Error::new(format!("{}: {cause}", self.place()))
     }
 
     pub(super) fn expected(self, what: impl Display) -> Error {

@@ -52,6 +52,9 @@ pub enum Error {
     /// A file or a setting cannot be used.
     #[error("{0}")]
     Refused(String),
+    /// A script's file cannot be read.
+    #[error("{0}: {1}")]
+    Unreadable(String, io::Error),
     /// A script does not compile.
     #[error(transparent)]
     Compile(#[from] Diagnostics),

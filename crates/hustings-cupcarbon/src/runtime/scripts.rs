@@ -45,7 +45,7 @@ pub fn compile_file(path: &Path) -> Result<Program, Error> {
 
 /// As [`compile_file`], and shows `keep` the name and content of each file read, the script's own first.
 pub fn compile_file_and(path: &Path, mut keep: impl FnMut(&str, &[u8])) -> Result<Program, Error> {
-    let first = read(path).map_err(|error| Error::Refused(format!("{}: {error}", path.display())))?;
+    let first = read(path).map_err(|error| Error::Unreadable(path.display().to_string(), error))?;
     keep(&path.file_name().unwrap_or_default().to_string_lossy(), &first.bytes);
     let find = |name: &str| {
         let mut beside =

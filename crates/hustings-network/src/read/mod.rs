@@ -12,7 +12,7 @@ mod table;
 
 use std::collections::BTreeSet;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::Path;
 
 use crate::error::listed;
@@ -113,13 +113,12 @@ fn load(path: &Path) -> Result<Vec<u8>, Error> {
     if path.is_dir() {
         return Err(Error::new("this is a folder; name a file of positions or links"));
     }
-    let unreadable = |error: io::Error| Error::new(format!("cannot read the file: {error}; check the path"));
-    let file = File::open(path).map_err(unreadable)?;
-    let size = file.metadata().map_err(unreadable)?.len();
+    let file = File::open(path).map_err(Error::unreadable)?;
+    let size = file.metadata().map_err(Error::unreadable)?.len();
     check_size(size)?;
     let mut bytes = Vec::with_capacity(size as usize);
     // A pipe states no size.
-    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(Error::unreadable)?;
     Ok(bytes)
 }
 
