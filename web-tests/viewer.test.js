@@ -139,6 +139,27 @@ test('the legend has what the run has', async () => {
   }
 });
 
+test('links are drawn as they are after a cut, a move and a heal', async () => {
+  const [table, scenario] = ['row.csv', 'changing.toml'].map((name) => join(scratch, name));
+  writeFileSync(table, 'id,x,y\na,0,0\nb,80,0\nc,160,0\n');
+  const events = ['cut = { link = ["a", "b"] }', 'move = { node = "c", to = [0, 80] }', 'heal = { link = ["b", "a"] }'];
+  writeFileSync(scenario, events.map((event, nth) => `[[event]]\nat = ${10 * (nth + 1)}\n${event}\n`).join(''));
+  await open(record('elect', table, '--scenario', scenario, '--algorithm', 'lmf'), async (page) => {
+    const drawn = (seconds) => page.evaluate(`{
+      const found = [], { line } = HPen.prototype, timeline = new HTimeline(player.replay);
+      HPen.prototype.line = (from, to) => found.push('abc'[from] + 'abc'[to]);
+      player.seek(${seconds});
+      player.map.draw();
+      HPen.prototype.line = line;
+      timeline.seek(${seconds}e6);
+      found.join() + '; cuts ' + timeline.barriers().length;
+    }`);
+    for (const [seconds, links] of [[30, 'ab,ac; cuts 0'], [5, 'ab,bc; cuts 0'], [15, 'bc; cuts 1'], [25, 'ac; cuts 1']]) {
+      assert.equal(await drawn(seconds), links);
+    }
+  });
+});
+
 test('the boundary on the map is the one reported, after a second walk', async () => {
   const run = record('boundary', '--nodes', '80', '--kill', 'leader@60s');
   const steps = run.result.boundaries.filter((walk) => walk.length > 1)

@@ -33,6 +33,8 @@ pub enum Record<'a> {
     Shown { node: usize, what: Shown<'a> },
     /// `node` moved to a point, in the network's own coordinates.
     Moved { node: usize, to: [f64; 2] },
+    /// The links of `node` changed: it now reaches these nodes, in rising order.
+    Linked { node: usize, to: &'a [usize] },
     /// An object that is no node, such as a vehicle, moved.
     ObjectMoved { id: u64, to: [f64; 2] },
     /// A fault struck.

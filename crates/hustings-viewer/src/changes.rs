@@ -21,6 +21,7 @@ pub(crate) enum Field {
     Place,
     Edge,
     Verdict,
+    Links,
 }
 
 #[derive(Debug, Serialize)]
@@ -30,13 +31,14 @@ pub(crate) enum Value {
     Text(Box<str>),
     Point([f64; 2]),
     Edge(u32, bool),
+    Nodes(Box<[usize]>),
 }
 
 struct Change {
     micros: u64,
     subject: u32,
     field: Field,
-    bytes: u16,
+    bytes: u32,
     is_routine: bool,
     value: Value,
 }
@@ -81,7 +83,7 @@ impl Changes {
             micros,
             subject: subject as u32,
             field,
-            bytes: bytes as u16,
+            bytes: bytes as u32,
             is_routine,
             value,
         });
@@ -95,7 +97,7 @@ impl Changes {
         self.merge_slices();
         while self.bytes > self.budget / 8 * 7 {
             let routine: usize =
-                self.kept.iter().filter(|it| it.is_routine).map(|it| usize::from(it.bytes)).sum();
+                self.kept.iter().filter(|it| it.is_routine).map(|it| it.bytes as usize).sum();
             if self.slices[0] > now && self.slices[1] > now {
                 // Only the present state is left, and that is never dropped.
                 self.budget = self.bytes * 2;
@@ -118,7 +120,7 @@ impl Changes {
             next.is_none_or(|micros| micros / slice != change.micros / slice)
         });
         self.kept.reverse();
-        self.bytes = self.kept.iter().map(|change| usize::from(change.bytes)).sum();
+        self.bytes = self.kept.iter().map(|change| change.bytes as usize).sum();
     }
 
     pub(crate) fn finish(mut self) -> ChangeTable {

@@ -180,6 +180,9 @@ impl Observer for Recorder<'_> {
             }
             Record::Shown { node, what } => self.show(node, what),
             Record::Moved { node, to } => self.place(node, to),
+            Record::Linked { node, to } if self.layout.has_links() => {
+                self.change(node, Field::Links, Value::Nodes(to.into()));
+            }
             Record::ObjectMoved { id, to } => {
                 let number = *self.object_numbers.entry(id).or_insert_with(|| {
                     self.objects.push(id);
@@ -192,7 +195,7 @@ impl Observer for Recorder<'_> {
                 self.is_right = right;
                 self.change(0, Field::Verdict, Value::Number(right.into()));
             }
-            Record::Unsent { .. } | Record::Acknowledged { .. } => {}
+            Record::Unsent { .. } | Record::Acknowledged { .. } | Record::Linked { .. } => {}
         }
     }
 }

@@ -61,6 +61,10 @@ impl Layout {
         }
     }
 
+    pub(crate) fn has_links(&self) -> bool {
+        !self.neighbours.is_empty()
+    }
+
     pub(crate) fn neighbours(&self, node: usize) -> &[u32] {
         self.neighbours.get(node).map_or(&[], Vec::as_slice)
     }

@@ -92,8 +92,8 @@ class HPen {
   }
 
   /** The links in view between nodes that are `present`, unless they would be a blur. Draw them first. */
-  links(present = (/** @type {number} */ node) => node >= 0) {
-    const { visible, network: { neighbours } } = this.map;
+  links(neighbours = this.map.network.neighbours, present = (/** @type {number} */ node) => node >= 0) {
+    const { visible } = this.map;
     const count = visible.reduce((sum, node) => sum + (neighbours[node]?.length ?? 0), 0);
     if (count > H_MOST_LINKS_DRAWN) return;
     const pen = this.#pixels || count <= H_CROWD_OF_LINKS ? this : new HPen(this.context, this.map, true);

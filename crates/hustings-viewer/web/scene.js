@@ -127,8 +127,7 @@ class HScene {
     const { map, timeline } = this, { radius, visible } = map;
     const pen = new HPen(context, map), nextHop = timeline.state[H_FIELD.nextHop];
     const live = visible.filter((node) => timeline.isOn(node));
-    // The links of a node that has moved are not known.
-    pen.links((node) => timeline.isOn(node) && !this.#homes.has(node));
+    pen.links(timeline.neighbours, (node) => timeline.isOn(node));
     const treeWidth = radius > 6 ? 1.6 : 1;
     for (const node of live) {
       if (nextHop[node] >= 0) pen.line(node, nextHop[node], timeline.namesLeaders ? this.colour(node) : hToken('node'), treeWidth);
@@ -254,7 +253,7 @@ class HScene {
       ...leds.map((led) => /** @type {[boolean, Glyph, string, string]} */ ([true, dot, hLedColour(led), `LED ${led}`])),
       [startsLate, ring, hToken('idle'), 'Not yet on'],
       [values(H_FIELD.power).has(H_POWER.dead), cross, hToken('ink'), 'Dead'],
-      [replay.network.neighbours.some((row) => row.length), line, hToken('link'), 'Link'],
+      [fields.has(H_FIELD.links) || replay.network.neighbours.some((row) => row.length), line, hToken('link'), 'Link'],
       [fields.has(H_FIELD.nextHop), line, hToken('node'), 'Tree: next hop'],
       [fields.has(H_FIELD.edge), line, hToken('boundary'), timeline.isWalk ? 'Boundary' : 'Marked edge'],
       [replay.chart.sent, ring, hToken('frame'), 'Sends a frame'],

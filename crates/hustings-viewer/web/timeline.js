@@ -3,7 +3,7 @@
 /** The recorder has the same list. */
 const H_FIELD = Object.freeze({
   power: 0, leads: 1, leader: 2, nextHop: 3, term: 4, marked: 5, mark: 6, led: 7,
-  print: 8, console: 9, place: 10, edge: 11, verdict: 12,
+  print: 8, console: 9, place: 10, edge: 11, verdict: 12, links: 13,
 });
 const H_POWER = Object.freeze({ unstarted: 0, on: 1, dead: 2 });
 
@@ -26,6 +26,8 @@ class HTimeline {
   places = new Map();
   /** Highlighted links: their ends, and the change that lit them. @type {Map<number, [number, number, number]>} */
   edges = new Map();
+  /** Whom each node now reaches, in rising order. @type {number[][]} */
+  neighbours = [];
 
   /** @param {ReplayData} replay */
   constructor(replay) {
@@ -52,6 +54,7 @@ class HTimeline {
   #rewind() {
     this.state.forEach((values, field) => values.fill(field >= H_FIELD.leader && field <= H_FIELD.term ? -1 : 0));
     for (const table of [this.prints, this.places, this.edges]) table.clear();
+    this.neighbours = [...this.replay.network.neighbours];
     this.made = this.right = 0;
   }
 
@@ -67,6 +70,7 @@ class HTimeline {
       else if (field === H_FIELD.print) this.prints.set(subject, value);
       else if (field === H_FIELD.place) this.places.set(subject, value);
       else if (field === H_FIELD.verdict) this.right = value;
+      else if (field === H_FIELD.links) this.neighbours[subject] = value;
       else if (field === H_FIELD.edge) {
         // Each end of a link has its own step of a walk, but a script's highlight is shared.
         const [from, to] = this.isWalk || subject < value[0] ? [subject, value[0]] : [value[0], subject];
@@ -112,6 +116,8 @@ class HTimeline {
       if (fault.fault === 'cut' || fault.fault === 'jam') standing.push(fault);
       else if (fault.fault === 'heal' && !fault.nodes.length) {
         standing = standing.filter((barrier) => fault.name !== null && barrier.name !== fault.name);
+      } else if (fault.fault === 'heal') {
+        standing = standing.filter(({ around, nodes }) => around || !fault.nodes.every((node) => nodes.includes(node)));
       }
     }
     return standing;

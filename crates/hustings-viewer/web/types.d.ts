@@ -22,7 +22,7 @@ interface FaultData {
   radius?: number;
 }
 
-type ChangeValue = number | string | Point | [number, boolean];
+type ChangeValue = number | string | Point | [number, boolean] | number[];
 
 interface ReplayData {
   version: number;

@@ -176,6 +176,12 @@ impl<M> World<'_, '_, M> {
             io.turns.relinked.extend(self.topology.row(sender).targets.iter().chain([&sender]));
             io.turns.relinked.extend(row.iter().map(|&(target, _)| target));
             self.topology.set_row(sender, &row);
+            if io.medium.is_observed() {
+                let site = io.medium.site;
+                let reached = self.topology.row(sender).at_least(f32::MIN_POSITIVE);
+                let to: Vec<_> = reached.map(|slot| site.node(slot)).collect();
+                io.medium.record(&Record::Linked { node: site.node(sender), to: &to });
+            }
         }
     }
 

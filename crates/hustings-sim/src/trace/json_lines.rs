@@ -111,6 +111,7 @@ impl<W: Write> Observer for JsonLines<'_, W> {
                 }
                 ("fault", fields)
             }
+            Record::Linked { .. } => return,
             Record::Judged { right } => ("verdict", json!({ "right": right })),
         };
         self.write(time, event, fields);
