@@ -119,7 +119,9 @@ fn scripts(first_name: &str, contents: Contents) -> Result<BTreeMap<String, Vec<
     for (name, bytes) in contents.chained {
         let is_path = name.contains(['/', '\\', ':']) || name.starts_with('.');
         if is_path || scripts.entry(name.clone()).or_insert_with(|| bytes.clone()) != bytes {
-            return Err(Error::new(format!("{name}: a script needs a plain file name of its own; rename it")));
+            return Err(Error::new(format!(
+                "{name}: a script needs a plain file name of its own; rename it"
+            )));
         }
     }
     Ok(scripts)

@@ -165,5 +165,7 @@ fn alike_but_for_lost_letters(one: &str, other: &str) -> bool {
 }
 
 fn unreadable(path: &Path) -> impl Fn(io::Error) -> Error {
-    move |error| Error::in_file(path, format!("cannot read it: {error}; check the path")).of_kind(error.kind())
+    move |error| {
+        Error::in_file(path, format!("cannot read it: {error}; check the path")).of_kind(error.kind())
+    }
 }
