@@ -21,6 +21,7 @@ mod figures;
 mod memory;
 mod options;
 mod output;
+mod project_files;
 mod report;
 mod reproduce;
 mod run;

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
-use hustings::Sweep;
+use hustings::{Summary, Sweep};
 
 use crate::experiment::Experiment;
 use crate::{Verdict, print, print_json, progress, tell};
 
 const EXAMPLES: &str = "Examples:
   hustings sweep --nodes 100,250,500 --algorithm minfind,dotro,vigil --seeds 30 --out sizes
-  hustings sweep lab.csv --range 30 --loss 0,10%,20% --script mine.csc --algorithm vigil --seeds 100
+  hustings sweep --nodes 50,100,200 --loss 0,10%,30% --script mine.csc --algorithm dotro,vigil --seeds 30
+  hustings sweep lab.csv --range 20,30,40 --seeds 100
   hustings sweep sizes/scenario.toml --seeds 100 --out sizes
 
 Run the same command again to resume.
@@ -49,6 +50,13 @@ pub(crate) struct Sweeping {
     experiment: Experiment,
 }
 
+#[derive(serde::Serialize)]
+struct Printed<'a> {
+    out: String,
+    runs: u64,
+    summary: Summary<'a>,
+}
+
 impl Sweeping {
     pub(crate) fn run(self) -> Verdict {
         let mut grid = self.experiment.grid()?;
@@ -66,11 +74,9 @@ impl Sweeping {
             folder.draw(&summary, threads)?.iter().for_each(|warning| tell("warning", warning));
         }
         if self.json {
-            print_json(&serde_json::json!({
-                "out": out.display().to_string(), "runs": sweep.runs(), "summary": summary.records(),
-            }))?;
+            print_json(&Printed { out: out.display().to_string(), runs: sweep.runs(), summary })?;
         } else {
-            print(&format!("{}\nRuns: {}, in {}\n", sweep.overview(&summary), sweep.runs(), out.display()))?;
+            print(&format!("{}\nRuns: {}, in {}\n", summary.overview(), sweep.runs(), out.display()))?;
         }
         Ok(true)
     }

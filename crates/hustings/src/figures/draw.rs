@@ -16,7 +16,7 @@ use kuva::plot::LinePlot;
 use kuva::render::layout::{ComputedLayout, Layout, TickFormat};
 use kuva::render::render::{PathData, Primitive, Scene, TextAnchor, render_line};
 
-use super::{FORMATS, Figure, Series};
+use super::{FORMATS, Figure, Series, Style};
 use crate::{Error, OutputFile};
 
 /// At a column's width of 8.8 cm, this makes text of 8 points and a PNG of over 400 dots an inch.
@@ -31,10 +31,16 @@ const LINE_HEIGHT: f64 = 21.0;
 const LETTER_WIDTH: f64 = 8.6;
 const SWATCH: f64 = 40.0;
 const LONGEST_LABEL: usize = 44;
+/// More markers on a line, or names along x, would cover each other.
+const MOST_MARKERS: usize = 30;
+const MOST_NAMES: usize = 20;
+/// More points on a line cannot be told apart, even in the PNG.
+const MOST_POINTS: usize = 1_500;
 
 /// Okabe and Ito's colours, which the colour-blind tell apart.
 const COLOURS: [&str; 7] = ["#000000", "#d55e00", "#0072b2", "#009e73", "#cc79a7", "#e69f00", "#56b4e9"];
-const DASHES: [Option<&str>; 4] = [Some("2 4"), Some("7 5"), Some("10 4 2 4"), None];
+const GREY: &str = "#777777";
+const DASHES: [Option<&str>; 5] = [Some("2 4"), Some("7 5"), Some("10 4 2 4"), None, Some("14 4")];
 /// Polygons, as their corners, their turn and their radius. Each comes hollow and filled.
 const MARKERS: [(u32, f64, f64); 5] =
     [(24, 0.0, 4.0), (4, 0.125, 4.9), (3, 0.0, 5.4), (4, 0.0, 5.2), (3, 0.5, 5.4)];
@@ -101,6 +107,8 @@ fn axes(figure: &Figure, scale: f64) -> Layout {
     let (least, most) = span(estimates().map(|it| it.value * scale));
     let (low, high) =
         span(estimates().flat_map(|it| it.interval.unwrap_or([it.value; 2])).map(|it| it * scale));
+    // The interval of two or three runs can be so long that it would flatten all the lines.
+    let high = if most > 0.0 { high.min(1.5 * most) } else { high };
     let log_x = figure.categories.is_empty() && left > 0.0 && right >= 50.0 * left;
     // Curves that rise together along a linear x read best on a linear y.
     let peak = |series: &Series| span(series.points.iter().filter_map(|(_, it)| Some(it.as_ref()?.value))).1;
@@ -130,18 +138,39 @@ fn axes(figure: &Figure, scale: f64) -> Layout {
     layout
 }
 
+/// The legend's entries, each with its row and its place along that.
+fn legend(figure: &Figure) -> Vec<(usize, f64, &str, Style)> {
+    let labels =
+        figure.series.iter().filter(|it| !it.label.is_empty()).map(|it| (it.label.as_str(), it.style));
+    let keys =
+        figure.keys.iter().map(|keys| keys.iter().map(|(label, style)| (label.as_str(), *style)).collect());
+    let groups: Vec<Vec<_>> = keys.chain([labels.collect()]).filter(|it: &Vec<_>| !it.is_empty()).collect();
+    let longest = groups.iter().flatten().map(|(label, _)| label.chars().count().min(LONGEST_LABEL)).max();
+    let width = SWATCH + 14.0 + longest.unwrap_or(0) as f64 * LETTER_WIDTH;
+    let most_across = (((WIDTH - 16.0) / width) as usize).max(1);
+    let rows: Vec<_> =
+        groups.iter().flat_map(|it| it.chunks(it.len().div_ceil(it.len().div_ceil(most_across)))).collect();
+    let across = rows.iter().map(|row| row.len()).max().unwrap_or(0);
+    let start = (WIDTH - across as f64 * width).clamp(0.0, LEFT);
+    let entries = rows.iter().enumerate().flat_map(|(row, entries)| {
+        entries
+            .iter()
+            .enumerate()
+            .map(move |(nth, &(label, style))| (row, start + nth as f64 * width, label, style))
+    });
+    entries.collect()
+}
+
 fn scene(figure: &Figure) -> Scene {
-    let named: Vec<&Series> = figure.series.iter().filter(|series| !series.label.is_empty()).collect();
-    let longest =
-        named.iter().map(|series| series.label.chars().count().min(LONGEST_LABEL)).max().unwrap_or(0);
-    let entry_width = SWATCH + 14.0 + longest as f64 * LETTER_WIDTH;
-    let most_across = (((WIDTH - 16.0) / entry_width) as usize).max(1);
-    let legend_rows = named.len().div_ceil(most_across);
-    let across = named.len().div_ceil(legend_rows.max(1));
+    let legend = legend(figure);
+    let legend_rows = legend.last().map_or(0, |(row, ..)| row + 1);
     let caption_rows = usize::from(!figure.caption.is_empty());
     let top = 14.0 + (caption_rows + legend_rows) as f64 * LINE_HEIGHT;
 
-    let categories: Vec<String> = figure.categories.iter().map(|name| fitted(name, 18)).collect();
+    let step = figure.categories.len().div_ceil(MOST_NAMES);
+    let shown =
+        |(nth, name): (usize, &String)| if nth % step == 0 { fitted(name, 18) } else { String::new() };
+    let categories: Vec<String> = figure.categories.iter().enumerate().map(shown).collect();
     let widest = categories.iter().map(|name| name.chars().count()).max().unwrap_or(0) as f64 * LETTER_WIDTH;
     let is_crowded = widest * categories.len() as f64 > WIDTH - LEFT - RIGHT;
     let bottom = if is_crowded { 56.0 + widest * 0.7 } else { 56.0 };
@@ -174,23 +203,21 @@ fn scene(figure: &Figure) -> Scene {
             count => (WIDTH - LEFT - RIGHT) / count as f64 * 0.6,
         };
         let shift = ((nth as f64 + 0.5) / figure.series.len() as f64 - 0.5) * room;
-        let place =
-            |x: f64, y: f64| (map.map_x(x) + shift, map.map_y(y * scale).clamp(top, top + PLOT_HEIGHT));
-        Pen { scene: &mut scene, style: series.style }.series(series, figure.categories.is_empty(), place);
+        let place = |x: f64, y: f64| (map.map_x(x) + shift, map.map_y(y * scale));
+        let mut pen = Pen { scene: &mut scene, style: series.style };
+        pen.series(series, figure.categories.is_empty(), place, [top, top + PLOT_HEIGHT]);
     }
     if caption_rows > 0 {
         text(&mut scene, (WIDTH / 2.0, 19.0), fitted(&figure.caption, 58), TextAnchor::Middle);
     }
-    for (nth, series) in named.iter().enumerate() {
-        let start = (WIDTH - across as f64 * entry_width).clamp(0.0, LEFT);
-        let x = start + (nth % across) as f64 * entry_width;
-        let y = 15.0 + (caption_rows + nth / across) as f64 * LINE_HEIGHT;
-        let mut pen = Pen { scene: &mut scene, style: series.style };
+    for (row, x, label, style) in legend {
+        let y = 15.0 + (caption_rows + row) as f64 * LINE_HEIGHT;
+        let mut pen = Pen { scene: &mut scene, style };
         if figure.categories.is_empty() {
             pen.line((x, y), (x + SWATCH - 4.0, y), true);
         }
         pen.marker((x + SWATCH / 2.0 - 2.0, y));
-        text(&mut scene, (x + SWATCH, y + 5.0), fitted(&series.label, LONGEST_LABEL), TextAnchor::Start);
+        text(&mut scene, (x + SWATCH, y + 5.0), fitted(label, LONGEST_LABEL), TextAnchor::Start);
     }
     scene
 }
@@ -210,44 +237,60 @@ fn text(scene: &mut Scene, (x, y): Point, content: String, anchor: TextAnchor) {
 
 struct Pen<'a> {
     scene: &'a mut Scene,
-    style: usize,
+    style: Style,
 }
 
 impl Pen<'_> {
     fn colour(&self) -> &'static str {
-        COLOURS[self.style % COLOURS.len()]
+        self.style.family.map_or(GREY, |family| COLOURS[family % COLOURS.len()])
     }
 
-    fn series(&mut self, series: &Series, is_joined: bool, place: impl Fn(f64, f64) -> Point) {
-        for pair in series.points.windows(2).filter(|_| is_joined) {
-            if let [(from, Some(a)), (to, Some(b))] = *pair {
+    fn series(
+        &mut self,
+        series: &Series,
+        is_joined: bool,
+        place: impl Fn(f64, f64) -> Point,
+        [top, bottom]: [f64; 2],
+    ) {
+        let at_most = |most: usize| series.points.iter().step_by(series.points.len().div_ceil(most));
+        let line: Vec<_> = at_most(MOST_POINTS).chain(series.points.last()).filter(|_| is_joined).collect();
+        for pair in line.windows(2) {
+            if let [&(from, Some(a)), &(to, Some(b))] = *pair
+                && from < to
+            {
                 self.line(place(from, a.value), place(to, b.value), true);
             }
         }
-        for (x, estimate) in series.points.iter().filter_map(|&(x, estimate)| Some((x, estimate?))) {
-            if let Some([low, high]) = estimate.interval.map(|ends| ends.map(|end| place(x, end))) {
+        let marked = at_most(if is_joined { MOST_MARKERS } else { MOST_POINTS });
+        for (x, estimate) in marked.filter_map(|&(x, estimate)| Some((x, estimate?))) {
+            if let Some(ends) = estimate.interval.map(|ends| ends.map(|end| place(x, end))) {
+                let [low, high] = ends.map(|(x, y)| (x, y.clamp(top, bottom)));
                 self.line(low, high, false);
-                [low, high].into_iter().for_each(|(x, y)| self.line((x - 3.0, y), (x + 3.0, y), false));
+                // A bar that runs off the figure has no cap there.
+                for (x, y) in ends.into_iter().filter(|(_, y)| (top..=bottom).contains(y)) {
+                    self.line((x - 3.0, y), (x + 3.0, y), false);
+                }
             }
             self.marker(place(x, estimate.value));
         }
     }
 
     fn line(&mut self, (x1, y1): Point, (x2, y2): Point, is_curve: bool) {
-        let stroke_dasharray = DASHES[self.style % DASHES.len()].filter(|_| is_curve).map(str::to_owned);
+        let stroke_dasharray =
+            DASHES[self.style.pattern % DASHES.len()].filter(|_| is_curve).map(str::to_owned);
         let (stroke, stroke_width) = (self.colour().into(), if is_curve { 1.7 } else { 0.9 });
         self.scene.add(Primitive::Line { x1, y1, x2, y2, stroke, stroke_width, stroke_dasharray });
     }
 
     fn marker(&mut self, (x, y): Point) {
-        let (corners, turn, radius) = MARKERS[self.style % MARKERS.len()];
+        let (corners, turn, radius) = MARKERS[self.style.family.unwrap_or(0) % MARKERS.len()];
         let corner = |nth: u32| {
             let (sin, cos) = libm::sincos(TAU * (f64::from(nth) / f64::from(corners) + turn));
             format!("{:.2} {:.2}", x + radius * sin, y - radius * cos)
         };
         self.scene.add(Primitive::Path(Box::new(PathData {
             d: format!("M {} Z", (0..corners).map(corner).collect::<Vec<_>>().join(" L ")),
-            fill: Some(if self.style % 2 == 1 { self.colour() } else { "#ffffff" }.into()),
+            fill: Some(if self.style.pattern % 2 == 1 { self.colour() } else { "#ffffff" }.into()),
             stroke: self.colour().into(),
             stroke_width: 1.3,
             opacity: None,

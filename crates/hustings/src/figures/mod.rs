@@ -27,13 +27,36 @@ pub(crate) struct Figure {
     /// Whether y is a share, to be shown in percent.
     pub(crate) is_share: bool,
     pub(crate) series: Vec<Series>,
+    /// A legend, by rows, for series that have no labels of their own.
+    pub(crate) keys: Vec<Vec<(String, Style)>>,
+}
+
+/// How a series is told from the others.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "figures"), expect(dead_code, reason = "only drawing reads it"))]
+pub(crate) struct Style {
+    /// Which colour and shape of marker it has. None is grey, for a key to the patterns.
+    pub(crate) family: Option<usize>,
+    /// Which dash it has, and whether its markers are filled.
+    pub(crate) pattern: usize,
+}
+
+impl Style {
+    /// For the `nth` of series that have nothing in common.
+    pub(crate) fn alone(nth: usize) -> Self {
+        Self { family: Some(nth), pattern: nth }
+    }
+
+    /// For the `nth` series of a family, of at most five. The first has a solid line.
+    fn member(family: Option<usize>, nth: usize) -> Self {
+        Self { family, pattern: (8 - nth) % 5 }
+    }
 }
 
 #[cfg_attr(not(feature = "figures"), expect(dead_code, reason = "only drawing reads it"))]
 pub(crate) struct Series {
     pub(crate) label: String,
-    /// Which colour, marker and dash it has.
-    pub(crate) style: usize,
+    pub(crate) style: Style,
     /// In order of x. The line has a gap where there is no estimate.
     pub(crate) points: Vec<(f64, Option<Estimate>)>,
 }

@@ -1,7 +1,7 @@
 //! The combinations of a grid's lists, numbered.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use hustings_sim::Time;
 use serde_json::Value as Cell;
@@ -10,7 +10,7 @@ use toml::de::DeValue;
 use super::grid::{Grid, List};
 use super::scenario::{Scenario, Value, items};
 use super::{Event, Given, Kind, OPTIONS, Options, Spec, values};
-use crate::{Error, Memory};
+use crate::{Algorithm, Error, Memory};
 
 const MAX_COMBINATIONS: usize = 1_000_000;
 
@@ -42,6 +42,11 @@ impl Axis {
         combination / self.stride % self.cells.len()
     }
 
+    /// The value that a combination has.
+    pub(crate) fn cell(&self, combination: usize) -> &Cell {
+        &self.cells[self.choice(combination)]
+    }
+
     /// The combination that differs from this one only in having `choice` here.
     pub(crate) fn with_choice(&self, combination: usize, choice: usize) -> usize {
         combination - self.choice(combination) * self.stride + choice * self.stride
@@ -61,10 +66,12 @@ impl Axis {
         let spec = givens[0].spec;
         let mut cells: Vec<Cell> = Vec::new();
         let mut seen = BTreeSet::new();
-        for given in &givens {
+        let names =
+            if spec.kind == Kind::Path || name == "algorithm" { short_names(&givens) } else { Vec::new() };
+        for (nth, given) in givens.iter().enumerate() {
             Options::default().add(given.clone())?;
             let cell = match given.spec.kind {
-                Kind::Path => short_name(&given.text, &givens).into(),
+                Kind::Path => names[nth].as_str().into(),
                 Kind::Flag => values::flag(&given.text).ok().into(),
                 _ => cell(given.spec.placeholder, &given.text),
             };
@@ -104,16 +111,20 @@ fn cell(placeholder: &str, text: &str) -> Cell {
     number.unwrap_or_else(|| text.trim().into())
 }
 
-/// The shortest end of a path that tells it from the others, so that rows do not depend on the working folder.
-fn short_name(path: &str, all: &[Given]) -> String {
-    let parts = |path: &str| -> Vec<String> {
-        let whole = std::path::absolute(path).unwrap_or_else(|_| path.into());
+/// The shortest end of each path that tells it from the others, so that rows do not depend on the working folder.
+fn short_names(paths: &[Given]) -> Vec<String> {
+    let parts = |given: &Given| -> Vec<String> {
+        let whole = std::path::absolute(&given.text).unwrap_or_else(|_| given.text.as_str().into());
         whole.iter().map(|part| part.to_string_lossy().into_owned()).collect()
     };
-    let own = parts(path);
-    let others: Vec<_> = all.iter().map(|it| parts(&it.text)).filter(|other| *other != own).collect();
-    let is_unique = |start: &usize| !others.iter().any(|other| other.ends_with(&own[*start..]));
-    own[(0..own.len()).rfind(is_unique).unwrap_or(0)..].join("/")
+    let (paths, mut sharers) = (paths.iter().map(parts).collect::<Vec<_>>(), BTreeMap::new());
+    for path in paths.iter().collect::<BTreeSet<_>>() {
+        (0..path.len()).for_each(|start| *sharers.entry(&path[start..]).or_insert(0) += 1);
+    }
+    let short = |path: &Vec<String>| {
+        path[(0..path.len()).rfind(|&start| sharers[&path[start..]] == 1).unwrap_or(0)..].join("/")
+    };
+    paths.iter().map(short).collect()
 }
 
 /// A grid, checked. Combinations that share a network are next to each other.
@@ -186,6 +197,14 @@ impl Axes {
         self.all.iter().find(|axis| axis.name == "algorithm")
     }
 
+    /// Whether the totals of runs cannot be compared, as a contender that never rests chooses its own end.
+    pub(crate) fn has_unequal_runs(&self) -> bool {
+        let never_rests =
+            |cell: &Cell| [Algorithm::Vigil, Algorithm::Ftsp].iter().any(|it| *cell == it.to_string());
+        self.contenders().is_some_and(|axis| axis.cells.len() > 1 && axis.cells.iter().any(never_rests))
+            && self.all.iter().all(|axis| axis.name != "until_s")
+    }
+
     pub(crate) fn options(&self, combination: usize, seed: u64) -> Result<Options, Error> {
         let events = self.timelines[combination % self.timelines.len()].clone();
         let mut options = Options { events, memory: self.memory.clone(), ..Options::default() };
@@ -202,9 +221,12 @@ impl Axes {
         givens.filter(|given| is_on_disk(given, &self.memory)).map(|given| &mut given.text)
     }
 
-    pub(crate) fn paths(&self) -> impl Iterator<Item = PathBuf> {
+    /// The same, each with whether it is a script's.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = (&Path, bool)> {
         let givens = self.all.iter().flat_map(|axis| &axis.givens);
-        givens.filter(|given| is_on_disk(given, &self.memory)).map(|given| PathBuf::from(&given.text))
+        givens
+            .filter(|given| is_on_disk(given, &self.memory))
+            .map(|it| (Path::new(&it.text), it.spec.name == "script"))
     }
 }
 

@@ -8,6 +8,9 @@ use super::scenario::{self, FORMAT_VERSION, Scenario, items};
 use super::{Kind, Spec, values};
 use crate::{Error, Memory};
 
+/// In one path of a list. Without a limit, a list of many files would be tried in all its parts.
+const MOST_COMMAS: usize = 16;
+
 /// The options of a [`Sweep`](crate::Sweep): each has a list of values, and every combination is run.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Grid {
@@ -73,7 +76,7 @@ impl Grid {
         let (mut rest, mut texts) = (&pieces[..], Vec::new());
         while !rest.is_empty() {
             let exists = |count: &usize| Path::new(&rest[..*count].join(",")).exists();
-            let count = if is_path { (1..=rest.len()).rfind(exists) } else { None };
+            let count = if is_path { (1..=rest.len().min(MOST_COMMAS + 1)).rfind(exists) } else { None };
             texts.push(count.map_or_else(|| rest[0].trim().to_owned(), |count| rest[..count].join(",")));
             rest = &rest[count.unwrap_or(1)..];
         }
@@ -86,19 +89,8 @@ impl Grid {
         table.insert("version".to_owned(), (FORMAT_VERSION as i64).into());
         for List { name, texts, .. } in &self.lists {
             let kind = Spec::named(name).map_err(Error::Input)?.kind;
-            let value = |text: &String| match text.parse::<toml::Value>() {
-                _ if kind == Kind::Path => locate(text).into(),
-                Ok(bare)
-                    if !bare.is_str()
-                        && !bare.is_array()
-                        && !bare.is_table()
-                        && !bare.is_datetime()
-                        && bare.to_string() == *text =>
-                {
-                    bare
-                }
-                _ => text.as_str().into(),
-            };
+            let value =
+                |text: &String| if kind == Kind::Path { locate(text).into() } else { toml_value(text) };
             let list = if let [only] = &texts[..] {
                 value(only)
             } else {
@@ -124,4 +116,11 @@ impl Grid {
         let whole = whole.map_err(|error| Error::Input(format!("{}: {error}", path.display())))?;
         Ok(whole.into_iter().filter(|(key, _)| key.to_lowercase().starts_with("event")).collect())
     }
+}
+
+/// A value as it was typed: without quotes if it is a number or a flag that reads back with the same spelling.
+pub(crate) fn toml_value(text: &str) -> toml::Value {
+    let is_plain = |it: &toml::Value| it.is_integer() || it.is_float() || it.is_bool();
+    let spelling = |it: &toml::Value| it.to_string();
+    text.parse().ok().filter(|it| is_plain(it) && spelling(it) == text).unwrap_or_else(|| text.into())
 }

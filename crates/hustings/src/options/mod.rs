@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use self::axes::{Axes, Axis};
 pub(crate) use self::events::{Event, find};
 pub use self::grid::Grid;
+pub(crate) use self::grid::toml_value;
 pub(crate) use self::scenario::read as read_scenario;
 pub use self::table::OPTIONS;
 pub(crate) use self::table::{RADIOS, Values};

@@ -44,13 +44,14 @@ pub(super) fn table(
     };
     let growth = {
         let ratio = at_large("BROGO", "transmissions").value / at_1000("BROGO", "x", "transmissions").value;
-        let power = libm::log(ratio) / libm::log(large.0.cell(0, "nodes").as_f64().unwrap_or_default() / 1e3);
+        let power =
+            libm::log(ratio) / libm::log(large.setting(0, "nodes").as_f64().unwrap_or_default() / 1e3);
         let claim = format!("Frames sent, 1000 to {LARGE} nodes");
         row("BROGO", &claim, "O(n)", format!("n^{power:.2}"), verdict(power <= LINEAR))
     };
     let right = |claim, results: &Results| {
         let share = results.estimate(&[], "correct").value;
-        let measured = format!("{:.0}% of {} right", share * 100.0, results.0.cell(0, "runs"));
+        let measured = format!("{:.0}% of {} right", share * 100.0, results.0.sweep.seeds);
         row("DoTRo", claim, "works", measured, verdict(share == 1.0))
     };
     Table {

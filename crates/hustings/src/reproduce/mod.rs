@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use crate::sweep::{Estimate, sheet};
-use crate::{Error, Grid, Sweep, Table, figures};
+use crate::{Error, Grid, Summary, Sweep, Table, figures};
 
 const CLAIMS: &str = "claims.csv";
 const PAPERS: (&str, &str) = ("algorithm", "minfind,dotro,brogo");
@@ -39,13 +39,19 @@ const PARTS: [Part; 5] = [
 ];
 
 /// The summary of one part.
-struct Results(Table);
+struct Results<'a>(Summary<'a>);
 
-impl Results {
-    /// The rows with these values in these columns.
-    fn rows<'a>(&'a self, wanted: &'a [(&str, &str)]) -> impl Iterator<Item = usize> {
-        (0..self.0.rows.len())
-            .filter(|&row| wanted.iter().all(|(name, text)| sheet::text(self.0.cell(row, name)) == *text))
+impl Results<'_> {
+    /// The value that a row gives an option.
+    fn setting(&self, row: usize, option: &str) -> &serde_json::Value {
+        let axis = self.0.sweep.axes.all.iter().find(|axis| axis.name == option);
+        axis.expect("each part sets what its claims read").cell(row)
+    }
+
+    /// The rows that give these options these values.
+    fn rows(&self, wanted: &[(&str, &str)]) -> impl Iterator<Item = usize> {
+        (0..self.0.sweep.axes.combinations)
+            .filter(|&row| wanted.iter().all(|(name, text)| sheet::text(self.setting(row, name)) == *text))
     }
 
     fn estimate(&self, wanted: &[(&str, &str)], stem: &str) -> Estimate {

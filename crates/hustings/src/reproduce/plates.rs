@@ -1,7 +1,7 @@
 //! The papers' four figures, and one of right elections under loss.
 
 use super::{LOSSY, Results};
-use crate::figures::{FORMATS, Figure, Series};
+use crate::figures::{FORMATS, Figure, Series, Style};
 
 const NAMES: [&str; 5] =
     ["brogo-fig3-random", "brogo-fig4-x", "dotro-fig3-messages", "dotro-fig4-saving", "right-elections"];
@@ -13,7 +13,7 @@ pub(super) fn file_names() -> impl Iterator<Item = String> {
     NAMES.iter().flat_map(|name| FORMATS.map(|format| format!("{name}.{format}")))
 }
 
-impl Results {
+impl Results<'_> {
     fn series(
         &self,
         algorithm: &str,
@@ -24,10 +24,10 @@ impl Results {
         let name = algorithm.to_lowercase();
         let wanted = [wanted, &[("algorithm", &name)]].concat();
         let point =
-            |row| (self.0.cell(row, x).as_f64().unwrap_or_default() * scale, self.0.estimate(row, stem));
+            |row| (self.setting(row, x).as_f64().unwrap_or_default() * scale, self.0.estimate(row, stem));
         Series {
             label: algorithm.to_owned(),
-            style: ALGORITHMS.iter().position(|&other| other == algorithm).unwrap_or_default(),
+            style: Style::alone(ALGORITHMS.iter().position(|&other| other == algorithm).unwrap_or_default()),
             points: self.rows(&wanted).map(point).collect(),
         }
     }
@@ -39,7 +39,11 @@ pub(super) fn all(papers: &Results, loss: &Results) -> Vec<Figure> {
         let [x, random] = ["x", "random"].map(|by| by_size(algorithm, by, stem));
         [
             Series { label: format!("{algorithm}, least x"), ..x },
-            Series { label: format!("{algorithm}, random"), style: random.style + 2, ..random },
+            Series {
+                label: format!("{algorithm}, random"),
+                style: Style::alone(random.style.pattern + 2),
+                ..random
+            },
         ]
     };
     let messages = |caption: &str, series| Figure {
@@ -60,7 +64,7 @@ pub(super) fn all(papers: &Results, loss: &Results) -> Vec<Figure> {
             ..messages("", both_values("DoTRo", "messages_saving").into())
         },
         Figure {
-            caption: format!("{LOSSY} nodes on 802.15.4, 1 s jitter, {} networks", loss.0.cell(0, "runs")),
+            caption: format!("{LOSSY} nodes on 802.15.4, 1 s jitter, {} networks", loss.0.sweep.seeds),
             x_label: "Frame loss on top of collisions (%)".to_owned(),
             y_label: "Right elections (%)".to_owned(),
             is_share: true,

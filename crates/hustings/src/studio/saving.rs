@@ -13,6 +13,7 @@ use super::document::{self, EXAMPLES, Experiment, Program};
 use super::files::Files;
 use super::refuse;
 use crate::memory::compile_among;
+use crate::options::toml_value;
 use crate::{Election, Error, Kind};
 
 #[derive(Clone, Copy, Deserialize)]
@@ -98,7 +99,7 @@ fn scenario(name: &str, experiment: &Experiment, site: &Site) -> Result<(Vec<u8>
     for spec in document::specs().filter(|spec| document.uses(spec) && !is_spent(spec.name)) {
         match document.options.get(spec.name).map(Vec::as_slice) {
             Some(texts @ [_, ..]) if spec.kind == Kind::Repeated => set(spec.name, texts.to_vec().into()),
-            Some([.., text]) => set(spec.name, plain(text)),
+            Some([.., text]) => set(spec.name, toml_value(text)),
             _ => {}
         }
     }
@@ -107,13 +108,6 @@ fn scenario(name: &str, experiment: &Experiment, site: &Site) -> Result<(Vec<u8>
     let command = if document.walks() { "boundary" } else { "elect" };
     let note = format!("Unpack it, and run: hustings {command} {name}/{name}.toml");
     Ok((files.zip(name, &[]).map_err(refuse)?, note))
-}
-
-/// A number or a flag without quotes, if it reads back with the same spelling.
-fn plain(text: &str) -> toml::Value {
-    let is_plain = |it: &toml::Value| it.is_integer() || it.is_float() || it.is_bool();
-    let spelling = |it: &toml::Value| it.to_string();
-    text.parse().ok().filter(|it| is_plain(it) && spelling(it) == text).unwrap_or_else(|| text.into())
 }
 
 fn project(name: &str, experiment: &Experiment, site: &Site) -> Result<(Vec<u8>, String), Error> {

@@ -65,7 +65,7 @@ impl Columns {
     pub(super) fn row(&self, run: u64, axes: &Axes, combination: usize, report: &Report) -> Row {
         let mut keys = keys(report);
         let cells = self.sources.iter().map(|source| match source {
-            Source::Axis(place) => axes.all[*place].cells[axes.all[*place].choice(combination)].clone(),
+            Source::Axis(place) => axes.all[*place].cell(combination).clone(),
             Source::Report(key, None) => keys.get_mut(key).map(Cell::take).unwrap_or_default(),
             Source::Report(key, Some(part)) => keys.get(key).map(|it| it[part].clone()).unwrap_or_default(),
         });

@@ -8,14 +8,14 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use siphasher::sip::SipHasher;
 
-use super::inputs::{Input, VERSION};
+use super::inputs::{Content, Input, VERSION};
 use super::journal::{self, Journal, RUNS};
 use super::summary::Summary;
 use super::workers::{self, lock};
-use super::{Sweep, Table, sheet};
+use super::{Sweep, sheet};
 use crate::{Error, OutputFile, figures};
 
 const FORMAT_VERSION: u64 = 1;
@@ -40,19 +40,15 @@ pub struct Folder<'a> {
 impl Sweep {
     /// All that its rows depend on. The number of seeds is not part of it, so more may be added.
     fn identity(&self) -> Result<Value, Error> {
-        let mut inputs = Vec::new();
-        for path in self.axes.paths() {
-            let Input { base, files, .. } = Input::at(&path)?;
-            for (name, file) in files.iter().map(|name| (name, base.join(name))) {
-                inputs.push(format!(
-                    "{} {}",
-                    digest(&fs::read(&file).map_err(Error::at(&file))?),
-                    name.display()
-                ));
-            }
+        let (mut inputs, mut chained) = (Vec::new(), Vec::new());
+        let line = |(name, content): &Content| format!("{} {}", digest(content), name.display());
+        for input in Input::all(&self.axes) {
+            let input = input?;
+            inputs.extend(input.files.iter().map(line));
+            chained.extend(input.chained.iter().map(line));
         }
         let options: Value = self.axes.all.iter().map(|axis| (&axis.name, axis.cells.clone())).collect();
-        Ok(json!({
+        let mut identity = json!({
             "version": FORMAT_VERSION,
             "hustings_version": VERSION,
             "options": options,
@@ -60,7 +56,11 @@ impl Sweep {
             "timeline": self.grid.timeline()?.to_string(),
             "input_files": inputs,
             "columns": self.columns(),
-        }))
+        });
+        if !chained.is_empty() {
+            identity["chained_scripts"] = chained.into();
+        }
+        Ok(identity)
     }
 
     /// A name for a folder, which only the same experiment shares.
@@ -86,10 +86,10 @@ impl Sweep {
         })?;
         if marker.exists() {
             let found = fs::read(&marker).map_err(Error::at(&marker))?;
-            let found: Value = serde_json::from_slice(&found).unwrap_or_default();
-            if let Some((key, _)) =
-                identity.as_object().into_iter().flatten().find(|(key, ours)| found[key] != **ours)
-            {
+            let found =
+                serde_json::from_slice::<Map<_, _>>(&found).ok().filter(|it| it.contains_key("version"));
+            let found = found.ok_or_else(|| refuse(&format!("its {IDENTITY} is not as a sweep wrote it")))?;
+            if let Some((key, _)) = found.iter().find(|(key, theirs)| identity[key] != **theirs) {
                 let what = key.replace('_', " ");
                 return Err(refuse(&format!(
                     "it holds a different experiment (see its {what} in {IDENTITY})"
@@ -120,7 +120,7 @@ fn seen_from(folder: &Path, input: &Path) -> PathBuf {
     pathdiff::diff_paths(&real, folder).unwrap_or(real)
 }
 
-impl Folder<'_> {
+impl<'a> Folder<'a> {
     /// How many runs it already holds.
     pub fn finished(&self) -> u64 {
         self.journal.next + self.journal.waiting.len() as u64
@@ -131,8 +131,8 @@ impl Folder<'_> {
         &mut self,
         threads: Option<usize>,
         progress: impl FnMut(u64) -> ControlFlow<()>,
-    ) -> Result<Table, Error> {
-        let Self { sweep, path, journal, .. } = self;
+    ) -> Result<Summary<'a>, Error> {
+        let (sweep, path, journal) = (self.sweep, &self.path, &mut self.journal);
         let early: BTreeSet<u64> = journal.waiting.keys().copied().collect();
         let missing = (journal.next..sweep.runs()).filter(|run| !early.contains(run));
         let shared = Mutex::new(&mut *journal);
@@ -143,14 +143,13 @@ impl Folder<'_> {
         let mut summary = Summary::new(sweep);
         journal.replay(sweep, |record| summary.add(|column| journal::number(&record[column])))?;
         journal.finish()?;
-        let summary = summary.table();
         summary.write_csv(&path.join(SUMMARY))?;
         Ok(summary)
     }
 
     /// Draws the summary's figures, and returns a sentence on any that it had to leave out.
-    pub fn draw(&self, summary: &Table, threads: Option<usize>) -> Result<Option<String>, Error> {
-        let (figures, left_out) = figures::of_sweep(self.sweep, summary);
+    pub fn draw(&self, summary: &Summary, threads: Option<usize>) -> Result<Option<String>, Error> {
+        let (figures, left_out) = figures::of_sweep(summary);
         Ok(figures::write(&figures, &self.path, threads)?.or(left_out))
     }
 }

@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use hustings_cupcarbon::project::Project;
+use hustings_cupcarbon::runtime;
 use serde::{Deserialize, Serialize};
 
 use super::Sweep;
+use crate::options::Axes;
+use crate::project_files::{self, ProjectFiles};
 use crate::{Error, Grid};
 
 pub(super) const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-/// The folders of a CupCarbon project that a run reads. Its results and logs change without changing a run.
-const PROJECT_FOLDERS: [&str; 4] = ["config", "scripts", "gps", "natevents"];
 
 /// A sweep as plain data, with the content of its files, for a process that shares no disk with this one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,62 +28,67 @@ pub struct Parcel {
     pub files: Vec<(PathBuf, Vec<u8>)>,
 }
 
+/// A file's relative name, and what it holds.
+pub(super) type Content = (PathBuf, Vec<u8>);
+
 /// What a path in the options brings with it.
 pub(super) struct Input {
-    /// The folder that the rest is relative to.
-    pub(super) base: PathBuf,
-    pub(super) entry: PathBuf,
-    pub(super) files: Vec<PathBuf>,
+    /// Where the path leads, among the files.
+    entry: PathBuf,
+    pub(super) files: Vec<Content>,
+    /// The scripts that a script can go on to.
+    pub(super) chained: Vec<Content>,
 }
 
 impl Input {
-    pub(super) fn at(path: &Path) -> Result<Self, Error> {
-        let is_cup = |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("cup"));
-        let (base, entry) = match path.file_name() {
-            Some(name) if !path.is_dir() => (path.with_file_name("."), PathBuf::from(name)),
-            _ => (path.to_owned(), PathBuf::new()),
-        };
-        if !Project::is_named_by(path) {
+    pub(super) fn all(axes: &Axes) -> impl Iterator<Item = Result<Self, Error>> {
+        axes.paths().map(|(path, is_script)| {
+            if Project::is_named_by(path) {
+                let ProjectFiles { entry, files } = ProjectFiles::read(path)?;
+                return Ok(Self { entry, files, chained: Vec::new() });
+            }
             if !fs::metadata(path).map_err(Error::at(path))?.is_file() {
                 let cause = "a sweep reads its input more than once; save it as a file";
                 return Err(Error::Input(format!("{}: {cause}", path.display())));
             }
-            return Ok(Self { base, files: vec![entry.clone()], entry });
-        }
-        let is_read = |name: &Path| {
-            let top = name.iter().next().unwrap_or_default();
-            is_cup(top.as_ref()) || PROJECT_FOLDERS.iter().any(|it| top.eq_ignore_ascii_case(it))
-        };
-        let relative = |path: &Path| path.strip_prefix(&base).unwrap_or(path).to_owned();
-        let walk = walkdir::WalkDir::new(&base).min_depth(1).follow_links(true).sort_by_file_name();
-        let mut files = Vec::new();
-        for found in walk.into_iter().filter_entry(|it| is_read(&relative(it.path()))) {
-            let found = found.map_err(|error| Error::at(path)(error.into()))?;
-            files.extend(found.file_type().is_file().then(|| relative(found.path())));
-        }
-        Ok(Self { base, entry, files })
+            let entry = PathBuf::from(path.file_name().unwrap_or_default());
+            let files = vec![(entry.clone(), fs::read(path).map_err(Error::at(path))?)];
+            Ok(Self { entry, files, chained: if is_script { chained_to(path) } else { Vec::new() } })
+        })
     }
 }
 
-/// When each input file was last written. Some are read for every run, and an edit must not mix two experiments.
-#[derive(Default)]
-pub(super) struct Stamps(BTreeMap<PathBuf, SystemTime>);
+fn chained_to(script: &Path) -> Vec<Content> {
+    let mut read = Vec::new();
+    // A script's mistakes are reported when the sweep is checked.
+    let _ = runtime::compile_file_and(script, |name, content| read.push((name.into(), content.to_vec())));
+    read.into_iter().skip(1).collect()
+}
+
+/// For each path in the options, when its files were last written. Scripts are read for every run, and an
+/// edit must not mix two experiments.
+pub(super) struct Stamps(BTreeMap<PathBuf, Vec<(PathBuf, SystemTime)>>);
 
 fn stamp(path: &Path) -> Option<SystemTime> {
     fs::metadata(path).ok().filter(fs::Metadata::is_file)?.modified().ok()
 }
 
 impl Stamps {
-    pub(super) fn of(paths: impl Iterator<Item = PathBuf>) -> Self {
-        Self(paths.filter_map(|path| stamp(&path).map(|time| (path, time))).collect())
+    pub(super) fn of(axes: &Axes) -> Self {
+        let stamps = |(path, is_script): (&Path, bool)| {
+            let chained = if is_script && path.is_file() { chained_to(path) } else { Vec::new() };
+            let files = chained.iter().map(|(name, _)| path.with_file_name(name)).chain([path.to_owned()]);
+            (path.to_owned(), files.filter_map(|file| stamp(&file).map(|time| (file, time))).collect())
+        };
+        Self(axes.paths().map(stamps).collect())
     }
 
     pub(super) fn check(&self, path: &Path) -> Result<(), Error> {
-        if self.0.get(path).is_some_and(|&time| stamp(path) != Some(time)) {
+        let edited = self.0.get(path).into_iter().flatten().find(|(file, time)| stamp(file) != Some(*time));
+        edited.map_or(Ok(()), |(file, _)| {
             let cause = "it changed while the sweep ran; restore it to resume, or choose another --out";
-            return Err(Error::Input(format!("{}: {cause}", path.display())));
-        }
-        Ok(())
+            Err(Error::Input(format!("{}: {cause}", file.display())))
+        })
     }
 }
 
@@ -91,13 +96,11 @@ impl Sweep {
     /// This sweep as plain data. A network that was given in memory is not part of it.
     pub fn pack(&self) -> Result<Parcel, Error> {
         let (mut paths, mut files) = (Vec::new(), Vec::new());
-        for (nth, path) in self.axes.paths().enumerate() {
-            let (input, folder) = (Input::at(&path)?, PathBuf::from(nth.to_string()));
+        for (nth, input) in Input::all(&self.axes).enumerate() {
+            let (input, folder) = (input?, PathBuf::from(nth.to_string()));
             paths.push(folder.join(input.entry));
-            for name in input.files {
-                let file = input.base.join(&name);
-                files.push((folder.join(name), fs::read(&file).map_err(Error::at(&file))?));
-            }
+            let contents = input.files.into_iter().chain(input.chained);
+            files.extend(contents.map(|(name, content)| (folder.join(name), content)));
         }
         Ok(Parcel { version: VERSION.to_owned(), grid: self.grid.clone(), paths, files })
     }
@@ -116,19 +119,7 @@ impl Parcel {
         if self.paths.is_empty() {
             return Ok(sweep);
         }
-        let scratch = tempfile::tempdir().map_err(Error::at(&std::env::temp_dir()))?;
-        for (name, content) in &self.files {
-            if !name.components().all(|part| matches!(part, Component::Normal(_))) {
-                return Err(Error::Input(format!(
-                    "{}: a parcel's files must stay within it",
-                    name.display()
-                )));
-            }
-            let path = scratch.path().join(name);
-            fs::create_dir_all(path.with_file_name(""))
-                .and_then(|()| fs::write(&path, content))
-                .map_err(Error::at(&path))?;
-        }
+        let scratch = project_files::unpack(self.files.iter().map(|(name, it)| (name.as_path(), &it[..])))?;
         for (text, path) in sweep.axes.paths_mut().zip(self.paths) {
             *text = scratch.path().join(path).display().to_string();
         }

@@ -20,17 +20,20 @@ const EARLY_BYTES: usize = 1 << 20;
 struct Log {
     path: PathBuf,
     file: File,
+    /// Why a line could not be written. It may be torn, which only the last line may be.
+    failure: Option<io::ErrorKind>,
 }
 
 impl Log {
     fn open(path: PathBuf) -> Result<Self, Error> {
         let file =
             File::options().read(true).append(true).create(true).open(&path).map_err(Error::at(&path))?;
-        Ok(Self { path, file })
+        Ok(Self { path, file, failure: None })
     }
 
     fn append(&mut self, line: &[u8]) -> Result<(), Error> {
-        self.file.write_all(line).map_err(Error::at(&self.path))
+        let written = self.failure.map_or_else(|| self.file.write_all(line), |kind| Err(kind.into()));
+        written.inspect_err(|error| self.failure = Some(error.kind())).map_err(Error::at(&self.path))
     }
 
     fn truncate(&self, length: u64) -> Result<(), Error> {

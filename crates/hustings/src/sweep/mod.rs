@@ -46,21 +46,6 @@ impl Table {
     pub fn records(&self) -> Vec<serde_json::Value> {
         self.rows.iter().map(|row| self.columns.iter().zip(row.iter().cloned()).collect()).collect()
     }
-
-    /// Null if there is no such column.
-    pub(crate) fn cell(&self, row: usize, column: &str) -> &serde_json::Value {
-        let place = self.columns.iter().position(|name| name == column);
-        place.map_or(&serde_json::Value::Null, |place| &self.rows[row][place])
-    }
-
-    /// In a summary: a mean or a share, and its interval.
-    pub(crate) fn estimate(&self, row: usize, stem: &str) -> Option<Estimate> {
-        let part = |part: &str| self.cell(row, &format!("{stem}_{part}")).as_f64();
-        Some(Estimate {
-            value: part("mean").or(part("share"))?,
-            interval: part("low").zip(part("high")).map(Into::into),
-        })
-    }
 }
 
 /// Every combination of a [`Grid`], on each of its seeds. Runs are numbered from 0, seed by seed,
@@ -83,7 +68,7 @@ impl Table {
 pub struct Sweep {
     grid: Grid,
     pub(crate) axes: Axes,
-    seeds: u64,
+    pub(crate) seeds: u64,
     columns: Columns,
     /// Which of the contenders savings are measured against, if there are two or more.
     pub(crate) baseline: Option<usize>,
@@ -133,7 +118,7 @@ impl Sweep {
         };
         let baseline = axes.contenders().filter(|axis| axis.cells.len() > 1).map(|_| baseline);
         let (columns, sites) = (Columns::new(&axes)?, Sites::new(network));
-        let stamps = Stamps::of(axes.paths());
+        let stamps = Stamps::of(&axes);
         Ok(Self { grid, axes, seeds, columns, baseline, sites, stamps, warnings: Vec::new(), scratch: None })
     }
 
@@ -185,6 +170,14 @@ impl Sweep {
             Ok(())
         })?;
         Ok(std::mem::take(&mut lock(&rows)))
+    }
+
+    pub(crate) fn is_baseline(&self, combination: usize) -> bool {
+        self.axes.contenders().is_some_and(|axis| Some(axis.choice(combination)) == self.baseline)
+    }
+
+    pub(crate) fn baseline_name(&self) -> Option<String> {
+        Some(sheet::text(&self.axes.contenders()?.cells[self.baseline?]))
     }
 
     fn combination(&self, run: u64) -> usize {

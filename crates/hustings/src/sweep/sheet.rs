@@ -32,12 +32,20 @@ pub(super) fn row_line(row: &[Cell]) -> Vec<u8> {
     line(row.iter().map(|cell| if cell.is_number() { text(cell) } else { guard(&text(cell)).into_owned() }))
 }
 
+pub(super) fn write(
+    path: &Path,
+    columns: &[String],
+    mut rows: impl Iterator<Item: AsRef<[Cell]>>,
+) -> Result<(), Error> {
+    OutputFile::write_with(path, |file| {
+        file.write_all(&line(columns))?;
+        rows.try_for_each(|row| file.write_all(&row_line(row.as_ref())))
+    })
+}
+
 impl Table {
     /// Writes it as a CSV file in which text stays text in a spreadsheet.
     pub fn write_csv(&self, path: &Path) -> Result<(), Error> {
-        OutputFile::write_with(path, |file| {
-            file.write_all(&line(&self.columns))?;
-            self.rows.iter().try_for_each(|row| file.write_all(&row_line(row)))
-        })
+        write(path, &self.columns, self.rows.iter())
     }
 }

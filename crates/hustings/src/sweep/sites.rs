@@ -1,6 +1,6 @@
 //! Networks and their links, made once for the runs that share them.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex};
 
 use hustings_cupcarbon::project::Project;
@@ -21,15 +21,22 @@ const LINKING: [&str; 4] = ["propagation", "exponent", "shadowing_db", "one_way"
 type Key = (Vec<usize>, Option<u64>);
 type Slot<T> = Arc<Mutex<Option<Arc<T>>>>;
 
-/// Keeps what was asked for last, up to a total size.
+/// Keeps what was made last, up to a total size.
 struct Recent<T> {
-    entries: Mutex<VecDeque<(Key, Slot<T>, usize)>>,
+    shelf: Mutex<Shelf<T>>,
     room: usize,
+}
+
+struct Shelf<T> {
+    slots: BTreeMap<Key, Slot<T>>,
+    /// The keys of those that are made, oldest first, with their sizes.
+    made: VecDeque<(Key, usize)>,
+    total: usize,
 }
 
 impl<T> Recent<T> {
     fn new(room: usize) -> Self {
-        Self { entries: Mutex::default(), room }
+        Self { shelf: Mutex::new(Shelf { slots: BTreeMap::new(), made: VecDeque::new(), total: 0 }), room }
     }
 
     fn get(
@@ -38,32 +45,33 @@ impl<T> Recent<T> {
         size: fn(&T) -> usize,
         make: impl FnOnce() -> Result<T, Error>,
     ) -> Result<Arc<T>, Error> {
-        let slot = self.slot(key);
+        let slot = lock(&self.shelf).slots.entry(key.clone()).or_default().clone();
         // Threads that want the same one wait here while it is made.
         let mut content = lock(&slot);
         if let Some(made) = &*content {
             return Ok(made.clone());
         }
+        lock(&self.shelf).shrink_to(self.room);
         let made = content.insert(Arc::new(make()?)).clone();
-        if let Some(entry) = lock(&self.entries).iter_mut().find(|(_, other, _)| Arc::ptr_eq(other, &slot)) {
-            entry.2 = size(&made);
-        }
+        let (size, mut shelf) = (size(&made), lock(&self.shelf));
+        shelf.made.push_back((key, size));
+        shelf.total += size;
         Ok(made)
     }
+}
 
-    fn slot(&self, key: Key) -> Slot<T> {
-        let mut entries = lock(&self.entries);
-        if let Some((_, slot, _)) = entries.iter().rfind(|(other, ..)| *other == key) {
-            return slot.clone();
+impl<T> Shelf<T> {
+    fn shrink_to(&mut self, room: usize) {
+        while let Some((key, size)) = self.made.pop_front_if(|_| self.total > room) {
+            self.slots.remove(&key);
+            self.total -= size;
         }
-        let mut total: usize = entries.iter().map(|(.., size)| size).sum();
-        while total > self.room {
-            total -= entries.pop_front().map_or(total, |(.., size)| size);
-        }
-        let slot = Slot::default();
-        entries.push_back((key, slot.clone(), 0));
-        slot
     }
+}
+
+/// In the units of `KEPT_SIZE`. Even the smallest network takes some room.
+fn size(nodes: usize, links: usize) -> usize {
+    100 + 4 * nodes + links
 }
 
 pub(super) struct Sites {
@@ -95,7 +103,7 @@ impl Sites {
                 let is_project = options.values.network.as_deref().is_some_and(Project::is_named_by);
                 let is_read = |name: &str| !LINKING.contains(&name) && (name != "range_m" || is_project);
                 let key = choices.clone().filter(|(name, _)| is_read(name)).map(|it| it.1).collect();
-                let size = |network: &Network| 4 * network.len() + network.links().map_or(0, <[_]>::len);
+                let size = |network: &Network| size(network.len(), network.links().map_or(0, <[_]>::len));
                 self.read.get((key, None), size, || site::network(options))
             }
         };
@@ -106,7 +114,7 @@ impl Sites {
         let site = if is_generated || is_random {
             self.passing.get((key, Some(options.seed())), |_| 1, make)
         } else {
-            self.lasting.get((key, None), |site| 4 * site.network().len() + 2 * site.link_counts().0, make)
+            self.lasting.get((key, None), |site| size(site.network().len(), 2 * site.link_counts().0), make)
         };
         Election::on_site(site?, options)
     }

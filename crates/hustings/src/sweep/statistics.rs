@@ -1,6 +1,7 @@
 //! Means and shares, with 95% intervals.
 
 use std::f64::consts::{FRAC_PI_2, PI};
+use std::sync::OnceLock;
 
 /// The normal distribution's 97.5th percentile.
 const Z: f64 = 1.959_963_984_540_054;
@@ -53,15 +54,19 @@ impl Sample {
 
 /// The 97.5th percentile of Student's t (Abramowitz and Stegun, 26.7.3 to 26.7.5).
 fn student(freedom: u64) -> f64 {
-    let nu = freedom as f64;
-    if freedom > 100 {
+    static SOLVED: [OnceLock<f64>; 101] = [const { OnceLock::new() }; 101];
+    let Some(solved) = SOLVED.get(freedom as usize) else {
         let terms = [
             (Z * Z + 1.0) / 4.0,
             ((5.0 * Z * Z + 16.0) * Z * Z + 3.0) / 96.0,
             (((3.0 * Z * Z + 19.0) * Z * Z + 17.0) * Z * Z - 15.0) / 384.0,
         ];
-        return Z * (1.0 + terms.iter().rfold(0.0, |rest, term| (term + rest) / nu));
-    }
+        return Z * (1.0 + terms.iter().rfold(0.0, |rest, term| (term + rest) / freedom as f64));
+    };
+    *solved.get_or_init(|| student_by_bisection(freedom))
+}
+
+fn student_by_bisection(freedom: u64) -> f64 {
     let covered = |angle: f64| {
         let (sin, cos) = libm::sincos(angle);
         let (mut sum, mut term) = (0.0, if freedom % 2 == 1 { cos } else { 1.0 });
@@ -75,7 +80,7 @@ fn student(freedom: u64) -> f64 {
         let middle = f64::midpoint(low, high);
         if covered(middle) < 0.95 { [middle, high] } else { [low, middle] }
     });
-    nu.sqrt() * libm::tan(angle)
+    (freedom as f64).sqrt() * libm::tan(angle)
 }
 
 #[cfg(test)]

@@ -2,14 +2,19 @@
 
 use std::fmt;
 
-use super::{Estimate, Sweep, Table, sheet};
+use super::{Estimate, Summary, Sweep, Table, sheet};
 
 const MOST_SHOWN: usize = 200;
+
+/// Users' names must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
 
 impl fmt::Display for Table {
     /// Aligned columns, under their names.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shown = |cell| sheet::text(cell).replace(char::is_control, " ");
+        let shown = |cell| printable(&sheet::text(cell));
         let rows = self.rows.iter().map(|row| row.iter().map(shown).collect());
         let lines: Vec<Vec<String>> = [self.columns.clone()].into_iter().chain(rows).collect();
         let width = |column: usize| lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0);
@@ -33,37 +38,39 @@ impl Estimate {
     }
 }
 
-impl Sweep {
-    /// The heart of a summary, for reading.
-    pub fn overview(&self, summary: &Table) -> String {
-        let swept = self.axes.all.iter().filter(|axis| axis.cells.len() > 1).map(|axis| axis.name.as_str());
-        let measures = ["transmissions", "agreed_s", "energy_j"];
-        let row = |row: usize| {
-            let brief =
-                |stem, scale| summary.estimate(row, stem).map_or("-".to_owned(), |it| it.brief(scale));
-            let right = summary
-                .estimate(row, "correct")
-                .map_or(0, |it| (it.value * self.seeds as f64).round() as u64);
-            let results =
-                [format!("{right}/{}", self.seeds)].into_iter().chain(measures.map(|stem| brief(stem, 1.0)));
-            let results =
-                results.chain(self.baseline.map(|_| brief("messages_saving", 100.0))).map(Into::into);
-            swept.clone().map(|name| summary.cell(row, name).clone()).chain(results).collect()
+impl Summary<'_> {
+    /// The heart of it, for reading.
+    pub fn overview(&self) -> String {
+        let Sweep { axes, seeds, baseline, .. } = self.sweep;
+        let (measures, saving, span) = if axes.has_unequal_runs() {
+            let span =
+                "Costs are up to agreement, in the runs that agreed, as Vigil and FTSP go on after it.";
+            (["transmissions_to_agree", "agreed_s", "energy_to_agree_j"], "messages_to_agree_saving", span)
+        } else {
+            let span = "agreed_s is of the runs that agreed; the rest is of whole runs.";
+            (["transmissions", "agreed_s", "energy_j"], "messages_saving", span)
         };
-        let columns = swept.clone().chain(["right"]).chain(measures).chain(self.baseline.map(|_| "saving_%"));
-        let rows = (0..summary.rows.len().min(MOST_SHOWN)).map(row).collect();
+        let swept = axes.all.iter().filter(|axis| axis.cells.len() > 1);
+        let row = |row: usize| {
+            let brief = |stem, scale| self.estimate(row, stem).map(|it| it.brief(scale));
+            let right = self.estimate(row, "correct").map_or(0.0, |it| it.value * *seeds as f64);
+            let saving = baseline.map(|_| brief(saving, 100.0).filter(|_| !self.sweep.is_baseline(row)));
+            let results = [Some(format!("{right:.0}/{seeds}"))].into_iter();
+            let results = results.chain(measures.map(|stem| brief(stem, 1.0))).chain(saving);
+            let results = results.map(|text| text.as_deref().unwrap_or("-").into());
+            swept.clone().map(|axis| axis.cell(row).clone()).chain(results).collect()
+        };
+        let names = swept.clone().map(|axis| axis.name.as_str());
+        let columns = names.chain(["right"]).chain(measures).chain(baseline.map(|_| "saving_%"));
+        let rows = (0..axes.combinations.min(MOST_SHOWN)).map(row).collect();
         let mut text = Table { columns: columns.map(str::to_owned).collect(), rows }.to_string();
-        if summary.rows.len() > MOST_SHOWN {
-            text += &format!("... and {} more rows\n", summary.rows.len() - MOST_SHOWN);
+        if axes.combinations > MOST_SHOWN {
+            text += &format!("... and {} more rows\n", axes.combinations - MOST_SHOWN);
         }
-        if self.seeds > 1 {
-            text += "\nMeans, with 95% intervals. agreed_s is of the runs that agreed; the rest is of whole runs.";
-        }
-        if self.baseline.is_some() {
-            text += &format!(
-                "\nSavings are of frames sent and received, against {}.",
-                sheet::text(summary.cell(0, "baseline"))
-            );
+        let means = if *seeds > 1 { "Means, with 95% intervals. " } else { "" };
+        text += &format!("\n{means}{span}");
+        if let Some(name) = self.sweep.baseline_name() {
+            text += &format!("\nSavings are of frames sent and received, against {}.", printable(&name));
         }
         text
     }

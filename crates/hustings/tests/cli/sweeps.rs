@@ -166,6 +166,38 @@ fn scripts_and_algorithms_compete_on_the_same_networks() {
 }
 
 #[test]
+fn a_contender_that_never_rests_is_compared_up_to_agreement() {
+    let sandbox = Sandbox::new();
+    let command = "sweep row.csv --radio ideal --algorithm minfind --algorithm vigil --no-figures";
+    assert!(sandbox.hustings(&format!("{command} --out out")).stdout.contains("energy_to_agree_j"));
+    let [sent, heard] =
+        ["transmissions", "receptions"].map(|it| sandbox.numbers("out/runs.csv", &format!("{it}_to_agree")));
+    let saving = 1.0 - (sent[1] + heard[1]) / (sent[0] + heard[0]);
+    assert_eq!(sandbox.numbers("out/summary.csv", "messages_to_agree_saving_mean"), [0.0, saving]);
+    assert!(sandbox.hustings(&format!("{command} --until 1min")).stdout.contains(" energy_j"));
+}
+
+#[test]
+fn the_scripts_that_a_script_goes_on_to_are_inputs_too() {
+    let (sandbox, mut grid) = (Sandbox::new(), Grid::default());
+    sandbox.write("first.csc", "loop\nscript second\n");
+    sandbox.write("second.csc", "loop\nstop\n");
+    sandbox.sweep("out", "row.csv --script first.csc");
+    grid.set("nodes", ["3"]).unwrap();
+    grid.set("script", [sandbox.path("first.csc").display().to_string()]).unwrap();
+    let (sweep, go_on) = (Sweep::new(grid).unwrap(), |_| ControlFlow::Continue(()));
+    let far = sweep.pack().unwrap().open().unwrap();
+    assert_eq!(far.run(0..1, None, go_on).unwrap(), sweep.run(0..1, None, go_on).unwrap());
+
+    fs::remove_file(sandbox.path("second.csc")).unwrap();
+    sandbox.write("second.csc", "loop\nmark 1\nstop\n");
+    sandbox.assert_sweep_refused("row.csv --script first.csc --seeds 2", "chained scripts");
+    let file = fs::File::options().write(true).open(sandbox.path("second.csc")).unwrap();
+    file.set_modified(std::time::UNIX_EPOCH).unwrap();
+    assert!(sweep.run(0..1, None, go_on).unwrap_err().to_string().contains("second.csc: it changed"));
+}
+
+#[test]
 fn a_mean_rests_on_the_runs_that_have_a_value() {
     let sandbox = Sandbox::new();
     let run = sandbox
@@ -236,6 +268,17 @@ fn figures_come_in_three_formats_with_units() {
     );
     assert!(fs::read(sandbox.path("out/correct.pdf")).unwrap().starts_with(b"%PDF"));
     assert!(fs::read(sandbox.path("out/correct.png")).unwrap().starts_with(b"\x89PNG"));
+}
+
+#[test]
+#[cfg(feature = "figures")]
+fn a_legend_names_each_contender_and_each_setting_once_and_as_text() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a&b.csc", "loop\nstop\n");
+    let command = "sweep --nodes 3,4,5 --loss 0,10% --script 'a&b.csc' --algorithm dotro --out out";
+    assert_eq!(sandbox.hustings(command).status, Some(0));
+    let svg = sandbox.read("out/transmissions.svg");
+    assert_eq!(["a&amp;b.csc", "dotro", "loss 10%"].map(|label| svg.matches(label).count()), [1; 3]);
 }
 
 #[test]
