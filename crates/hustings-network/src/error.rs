@@ -13,7 +13,11 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Error {
-        Error { file: None, line: None, message: message.into(), io_kind: None }
+        let mut message = message.into();
+        if message.contains(char::REPLACEMENT_CHARACTER) {
+            message += " (\u{fffd} marks text that is not UTF-8: save the file as UTF-8, which Excel calls `CSV UTF-8`)";
+        }
+        Error { file: None, line: None, message, io_kind: None }
     }
 
     pub(crate) fn unreadable(cause: io::Error) -> Error {
@@ -24,6 +28,11 @@ impl Error {
     /// Why the system refused a file, if that is the cause.
     pub fn io_kind(&self) -> Option<io::ErrorKind> {
         self.io_kind
+    }
+
+    /// Says where the fault lies, in a file whose lines do not.
+    pub(crate) fn within(self, part: impl fmt::Display) -> Error {
+        Error { message: format!("{part}, {}", self.message), ..self }
     }
 
     pub(crate) fn at(self, line: impl Into<Option<u32>>) -> Error {

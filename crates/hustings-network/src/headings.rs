@@ -59,7 +59,10 @@ const LENGTH_UNITS: &[(&[&str], f64)] = &[
     (&["km", "kilometres", "kilometers"], 1000.0),
     (&["cm", "centimetres", "centimeters"], 0.01),
     (&["mm", "millimetres", "millimeters"], 0.001),
+    (&["inch", "inches"], 0.0254),
     (&["ft", "feet"], 0.3048),
+    (&["yd", "yards"], 0.9144),
+    (&["mi", "miles"], 1609.344),
 ];
 const DEGREES: &[&str] = &["deg", "degree", "degrees", "°"];
 const PERCENT: &[&str] = &["%", "percent", "pct", "percentage"];
@@ -126,7 +129,9 @@ pub(crate) fn id_rank(name: &str) -> Option<u8> {
 
 /// The metres in the unit of length that `name` states.
 pub(crate) fn length_unit(name: &str) -> Option<f64> {
-    words(name).iter().find_map(|word| metres_per(word))
+    // Only alone in brackets is `in` a unit.
+    let name = name.replace("(in)", " inch").replace("[in]", " inch");
+    words(&name).iter().find_map(|word| metres_per(word))
 }
 
 pub(crate) fn is_percentage(name: &str) -> bool {

@@ -20,7 +20,7 @@ pub(crate) struct Ids {
 /// Why a column cannot serve as ids, and the row that shows it.
 pub(crate) enum Flaw {
     Empty { row: usize },
-    Undecodable { row: usize },
+    Undecodable { id: String, row: usize },
     Repeated { id: String, first: usize, row: usize },
 }
 
@@ -36,9 +36,7 @@ impl Flaw {
             Flaw::Empty { row } => {
                 (row, format!("the node at {} has no id; give it one{other_column}", place(row)))
             }
-            Flaw::Undecodable { row } => {
-                (row, "this id is not valid UTF-8; save the file as UTF-8".to_owned())
-            }
+            Flaw::Undecodable { ref id, row } => (row, format!("the id {} cannot be read", quoted(id))),
             Flaw::Repeated { ref id, first, row } => {
                 let (id, first) = (quoted(id), place(first));
                 (row, format!("the id {id} is already used at {first}; give each node its own{other_column}"))
@@ -66,7 +64,7 @@ impl Ids {
             return Err(Flaw::Empty { row: by_row.first_gap() });
         }
         if let Some(row) = by_row.first_with(char::REPLACEMENT_CHARACTER) {
-            return Err(Flaw::Undecodable { row });
+            return Err(Flaw::Undecodable { id: by_row.get(row).to_owned(), row });
         }
         by_row.shrink_to_fit();
         if let Some((numbers, rows)) = order_as_u64(&by_row, count) {
@@ -74,13 +72,24 @@ impl Ids {
         }
         let all_integers = (0..count).all(|row| is_integer(by_row.get(row)));
         let id = |row: u32| by_row.get(row as usize);
-        let mut rows: Vec<u32> = (0..count as u32).collect();
-        rows.sort_by(|&a, &b| compare(id(a), id(b), all_integers));
-        match rows.windows(2).filter(|pair| id(pair[0]) == id(pair[1])).min_by_key(|pair| pair[1]) {
-            Some(&[first, row]) => {
+        let mut keyed = if all_integers {
+            (0..count as u32).map(|row| (0, row)).collect()
+        } else {
+            text_keys(&by_row, count)
+        };
+        keyed.sort_unstable_by(|a, b| {
+            a.0.cmp(&b.0).then_with(|| compare(id(a.1), id(b.1), all_integers).then(a.1.cmp(&b.1)))
+        });
+        let repeats =
+            keyed.windows(2).filter(|pair| pair[0].0 == pair[1].0 && id(pair[0].1) == id(pair[1].1));
+        match repeats.min_by_key(|pair| pair[1].1) {
+            Some(&[(_, first), (_, row)]) => {
                 Err(Flaw::Repeated { id: id(row).to_owned(), first: first as usize, row: row as usize })
             }
-            _ => Ok(Ids { by_row, rows, numbers: None, all_integers }),
+            _ => {
+                let rows = keyed.iter().map(|&(_, row)| row).collect();
+                Ok(Ids { by_row, rows, numbers: None, all_integers })
+            }
         }
     }
 
@@ -150,7 +159,25 @@ fn order_as_u64(by_row: &Cells, count: usize) -> Option<(Vec<u64>, Vec<u32>)> {
     numbers.is_sorted_by(|a, b| a < b).then_some((numbers, rows))
 }
 
-fn is_integer(text: &str) -> bool {
+/// Each row, after the first eight bytes in which ids differ. These settle most comparisons with no look at the text.
+fn text_keys(by_row: &Cells, count: usize) -> Vec<(u64, u32)> {
+    let ids = (0..count).map(|row| by_row.get(row).as_bytes());
+    let first = by_row.get(0).as_bytes();
+    let shared = ids
+        .clone()
+        .fold(first.len(), |shared, id| first[..shared].iter().zip(id).take_while(|(a, b)| a == b).count());
+    let key =
+        |id: &[u8]| u64::from_be_bytes(std::array::from_fn(|at| id.get(shared + at).copied().unwrap_or(0)));
+    ids.map(key).zip(0..).collect()
+}
+
+/// `7` for the `7.0` that a data frame makes of it. Any other id stays as it is.
+#[inline]
+pub(crate) fn plain(id: &str) -> &str {
+    id.strip_suffix(".0").filter(|_| is_integer(id)).unwrap_or(id)
+}
+
+pub(crate) fn is_integer(text: &str) -> bool {
     let digits = without_zero_fraction(text.strip_prefix(['-', '+']).unwrap_or(text));
     !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
 }

@@ -16,12 +16,14 @@ pub struct Link {
 }
 
 impl Link {
-    pub(crate) fn ends(&self) -> (u32, u32) {
-        (self.from, self.to)
+    /// Both ends as one number, which sorts faster than a pair.
+    #[inline]
+    pub(crate) fn ends(&self) -> u64 {
+        u64::from(self.from) << 32 | u64::from(self.to)
     }
 
     pub(crate) fn check(&self, nodes: usize) -> Result<(), Error> {
-        let (from, to) = self.ends();
+        let Link { from, to, .. } = *self;
         let fault = if from.max(to) as usize >= nodes {
             format!("names a node beyond the {nodes} given; count nodes from 0")
         } else if !(0.0..=1.0).contains(&self.delivery) {

@@ -3,7 +3,7 @@
 use crate::error::{listed, quoted};
 use crate::geometry::{Geometry, Units, flat};
 use crate::headings::same_name;
-use crate::ids::Ids;
+use crate::ids::{Ids, plain};
 use crate::nodes::{Attribute, Content, Source};
 use crate::number::Notation;
 use crate::{Error, Link, MAX_NODES, Reading, links};
@@ -56,7 +56,11 @@ impl Network {
             )
         })?;
         let node_here = |id: &str| {
-            self.find(id).map(|node| node as u32).ok_or_else(|| {
+            let respelt = || {
+                self.find(plain(id))
+                    .or_else(|| self.find(&format!("{id}.0")).filter(|&node| plain(self.id(node)) == id))
+            };
+            self.find(id).or_else(respelt).map(|node| node as u32).ok_or_else(|| {
                 let here = self.source.file.as_deref().unwrap_or("the network");
                 let (id, example) = (quoted(id), quoted(self.id(0)));
                 refuse(format!(
@@ -81,7 +85,7 @@ impl Network {
     fn from_points(ids: Option<Vec<String>>, points: Vec<[f64; 3]>, units: Units) -> Result<Network, Error> {
         check_count(points.len())?;
         for (index, &point) in points.iter().enumerate() {
-            units.check(point).map_err(|error| Error::new(format!("at index {index}, {error}")))?;
+            units.check(point).map_err(|error| error.within(format_args!("at index {index}")))?;
         }
         let ids = match ids {
             None => Ids::counting(points.len()),

@@ -17,6 +17,8 @@ pub(crate) struct Source {
     pub(crate) attributes: Vec<Attribute>,
     /// How to read a column that does not show its own decimal mark.
     pub(crate) notation: Notation,
+    /// Whether some bytes were not UTF-8, and were replaced.
+    pub(crate) is_damaged: bool,
 }
 
 /// A column of the input.

@@ -14,22 +14,33 @@ pub(crate) enum Notation {
     Comma,
 }
 
+/// The decimal marks that some cells have shown.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Marks {
+    point: bool,
+    comma: bool,
+}
+
+impl Marks {
+    pub(crate) fn with(self, cell: &str) -> Marks {
+        let mark = decimal_mark(cell).filter(|_| !could_be_thousands(cell));
+        self.and(Marks { point: mark == Some('.'), comma: mark == Some(',') })
+    }
+
+    pub(crate) fn and(self, other: Marks) -> Marks {
+        Marks { point: self.point || other.point, comma: self.comma || other.comma }
+    }
+
+    /// None unless just one mark was seen.
+    pub(crate) fn notation(self) -> Option<Notation> {
+        (self.point != self.comma).then_some(if self.point { Notation::Point } else { Notation::Comma })
+    }
+}
+
 impl Notation {
     /// The notation that `cells` show, or else `usual`.
     pub(crate) fn of<'a>(cells: impl Iterator<Item = &'a str>, usual: Notation) -> Notation {
-        let (mut point, mut comma) = (false, false);
-        for cell in cells.filter(|cell| !could_be_thousands(cell)) {
-            match decimal_mark(cell) {
-                Some('.') => point = true,
-                Some(_) => comma = true,
-                None => {}
-            }
-        }
-        match (point, comma) {
-            (true, false) => Notation::Point,
-            (false, true) => Notation::Comma,
-            _ => usual,
-        }
+        cells.fold(Marks::default(), Marks::with).notation().unwrap_or(usual)
     }
 
     /// The finite number in a cell of `column`.
@@ -40,6 +51,11 @@ impl Notation {
 
     #[inline]
     pub(crate) fn parse(self, cell: &str) -> Option<f64> {
+        if matches!(self, Notation::Comma | Notation::Either)
+            && let Some(value) = with_decimal_comma(cell)
+        {
+            return Some(value);
+        }
         match cell.parse() {
             Ok(value) if self != Notation::Comma => Some(value),
             _ => self.parse_local(cell),
@@ -65,6 +81,16 @@ impl Notation {
         }
         plain.parse().ok()
     }
+}
+
+/// The common `12,5`, with no allocation.
+fn with_decimal_comma(cell: &str) -> Option<f64> {
+    let comma = cell.bytes().position(|byte| byte == b',')?;
+    let mut buffer = [0; 32];
+    let copy = buffer.get_mut(..cell.len())?;
+    copy.copy_from_slice(cell.as_bytes());
+    copy[comma] = b'.';
+    str::from_utf8(copy).ok()?.parse().ok()
 }
 
 /// Data frames save the integer 7 as `7.0`.

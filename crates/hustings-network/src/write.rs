@@ -152,9 +152,24 @@ impl Network {
         }
     }
 
+    /// Refuses if [`write`](Network::write) would lose text: that of a column which was not in UTF-8.
+    pub fn check_text(&self) -> Result<(), Error> {
+        for attribute in self.source.attributes.iter().filter(|_| self.source.is_damaged) {
+            let Content::Text(cells) = &attribute.content else { continue };
+            let (text, line) = match cells.first_with(char::REPLACEMENT_CHARACTER) {
+                Some(row) => (cells.get(row), self.source.lines.get(row).copied()),
+                None if attribute.name.contains(char::REPLACEMENT_CHARACTER) => (&*attribute.name, None),
+                None => continue,
+            };
+            let (text, file) = (quoted(text), self.source.file.as_deref());
+            return Err(Error::new(format!("{text} would not be saved as it was")).at(line).in_file(file));
+        }
+        Ok(())
+    }
+
     /// Writes directed `links` between these nodes as a CSV edge list that reads back the same.
     ///
-    /// A node with no link gets a row to itself, with the other cells empty.
+    /// A node with no link gets a row of its own, with the other cells empty.
     pub fn write_links(&self, links: impl Iterator<Item = Link>, out: impl Write) -> io::Result<()> {
         let mut table = csv_writer(out);
         table.write_record(["from", "to", "delivery", "rssi_dbm", "directed"]).map_err(io_error)?;

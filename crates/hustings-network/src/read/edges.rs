@@ -1,13 +1,15 @@
 //! Tables with a row for each link.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
 
 use super::table::{NumberColumn, Row, Table};
 use super::{ReadOptions, choose_channel, no_channels};
 use crate::cells::Cells;
 use crate::error::quoted;
 use crate::headings::{Role, is_percentage};
-use crate::ids::Ids;
+use crate::ids::{Ids, is_integer, plain};
 use crate::network::check_count;
 use crate::number::without_zero_fraction;
 use crate::{Error, Link, Network, Reading, links};
@@ -26,11 +28,13 @@ pub(super) struct LinkReader<'a> {
     ids: Cells,
     /// The line that first names each node.
     lines: Vec<u32>,
+    /// How many nodes were named down to the last link.
+    named_with_links: usize,
 }
 
 impl<'a> LinkReader<'a> {
     pub(super) fn new(table: &'a Table) -> Result<LinkReader<'a>, Error> {
-        let numbers = |role| table.column(role).map(|column| table.numbers(column));
+        let numbers = |role| table.column(role).and_then(|column| table.numbers(&[column]).pop());
         let delivery = numbers(Role::Delivery);
         let is_percentage =
             delivery.as_ref().map_or(Ok(false), |delivery| holds_percentages(table, delivery))?;
@@ -40,9 +44,10 @@ impl<'a> LinkReader<'a> {
             delivery,
             is_percentage,
             rssi: numbers(Role::Rssi),
-            indices: HashMap::new(),
+            indices: HashMap::default(),
             ids: Cells::default(),
             lines: Vec::new(),
+            named_with_links: 0,
         })
     }
 
@@ -60,16 +65,17 @@ impl<'a> LinkReader<'a> {
             return Ok(None);
         }
         let to = self.node(to, row.line)?;
+        self.named_with_links = self.lines.len();
         Ok(Some(Link { from, to, delivery: self.delivery(row)?, rssi_dbm: self.rssi(row)? }))
     }
 
     fn node(&mut self, id: &str, line: u32) -> Result<u32, Error> {
-        if let Some(&index) = self.indices.get(id) {
+        if let Some(&index) = self.indices.get(plain(id)) {
             return Ok(index);
         }
         let index = self.lines.len();
         check_count(index + 1)?;
-        self.indices.insert(id.into(), index as u32);
+        self.indices.insert(plain(id).into(), index as u32);
         self.ids.set(index, id);
         self.lines.push(line);
         Ok(index as u32)
@@ -99,8 +105,23 @@ impl<'a> LinkReader<'a> {
         }
     }
 
+    /// Words under a list of numbered nodes would become a node, and turn the order of ids into that of text.
+    /// A list that states directions, as ours do, was written by a program and has no footnote.
+    fn refuse_footnote(&self) -> Result<(), Error> {
+        match (0..self.lines.len()).find(|&node| !is_integer(self.ids.get(node))) {
+            Some(node) if (1..=node).contains(&self.named_with_links) && !self.table.has(Role::Directed) => {
+                let text = quoted(self.ids.get(node));
+                let message =
+                    format!("{text} may be a footnote or a node; remove it, or move it above the links");
+                Err(Error::new(message).at(self.lines[node]))
+            }
+            _ => Ok(()),
+        }
+    }
+
     pub(super) fn finish(self, links: Vec<Link>, mut reading: Reading) -> Result<Network, Error> {
         check_count(self.lines.len())?;
+        self.refuse_footnote()?;
         reading.link_ends = self.ends.map(|column| self.table.names[column].clone()).into();
         reading.delivery = self.delivery.map(|delivery| delivery.name.to_owned());
         if self.is_percentage {
@@ -189,7 +210,7 @@ fn reversed(link: Link) -> Link {
 
 fn lists_a_pair_both_ways(links: &mut [Link]) -> bool {
     links.sort_unstable_by_key(Link::ends);
-    links.iter().any(|link| {
-        link.from < link.to && links.binary_search_by_key(&(link.to, link.from), Link::ends).is_ok()
+    links.iter().any(|&link| {
+        link.from < link.to && links.binary_search_by_key(&reversed(link).ends(), Link::ends).is_ok()
     })
 }

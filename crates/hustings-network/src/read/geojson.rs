@@ -3,8 +3,9 @@
 //! Features are parsed one at a time from borrowed text, which keeps each one's line and each number's spelling.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -32,8 +33,12 @@ struct Feature<'a> {
     #[serde(borrow)]
     geometry: Option<Geometry<'a>>,
     #[serde(borrow)]
-    properties: Option<BTreeMap<String, &'a RawValue>>,
+    properties: Option<BTreeMap<Text<'a>, &'a RawValue>>,
 }
+
+/// A string that is copied only if it has escapes.
+#[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
+struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
 #[derive(Deserialize)]
 #[serde(expecting = "a Point")]
@@ -51,15 +56,15 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> 
     check_count(features.len())?;
     let mut nodes = Nodes::new(units, Vec::new());
     // The features' own ids go under `None`, apart from any property called `id`.
-    let mut columns: HashMap<Option<String>, usize> = HashMap::new();
+    let mut columns: HashMap<Option<Cow<str>>, usize> = HashMap::default();
     let mut lines = LineCounter::new(text);
     for (feature, number) in features.into_iter().zip(1..) {
         let line = lines.line_at(feature.as_ptr() as usize - text.as_ptr() as usize);
         // Many files are one long line, so the line alone would not find the feature.
-        let locate = |error: Error| Error::new(format!("in feature {number}, {error}")).at(line);
+        let locate = |error: Error| error.within(format_args!("in feature {number}")).at(line);
         let feature: Feature = serde_json::from_str(feature).map_err(|error| locate(malformed(&error)))?;
         nodes.push(point(feature.geometry).map_err(locate)?, line).map_err(locate)?;
-        let properties = feature.properties.into_iter().flatten().map(|(name, value)| (Some(name), value));
+        let properties = feature.properties.into_iter().flatten().map(|(name, value)| (Some(name.0), value));
         for (name, value) in feature.id.map(|id| (None, id)).into_iter().chain(properties) {
             let attributes = &mut nodes.source.attributes;
             let column = *columns.entry(name).or_insert_with_key(|name| {
@@ -135,7 +140,7 @@ fn point(geometry: Option<Geometry>) -> Result<[f64; 3], Error> {
 fn as_text(value: &RawValue) -> Cow<'_, str> {
     match value.get() {
         "null" => "".into(),
-        json if json.starts_with('"') => serde_json::from_str::<String>(json).map_or(json.into(), Cow::Owned),
+        json if json.starts_with('"') => serde_json::from_str(json).map_or(json.into(), |Text(text)| text),
         json => json.into(),
     }
 }

@@ -27,6 +27,8 @@ pub(super) fn roles(table: &Table, directed: bool) -> Result<Vec<Option<Role>>, 
         {
             links()
         }
+        // NetworkX ends each link with its attributes.
+        [_, _, Text] if table.sampled(2).all(|cell| cell == "{}") => vec![Some(From), Some(To), None],
         [Whole, Whole] | [Whole, Whole, Whole | Measure] if directed => links(),
         [Measure, Whole | Measure] | [Whole, Measure] => vec![Some(X), Some(Y)],
         [Measure, Whole | Measure, Whole | Measure] => vec![Some(X), Some(Y), Some(Z)],

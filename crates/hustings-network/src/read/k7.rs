@@ -1,7 +1,9 @@
 //! k7 connectivity traces: a row for each receiver that heard a sender's burst of frames on a channel.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::time::{Duration, SystemTime};
+
+use foldhash::HashSet;
 
 use super::choose_channel;
 use super::edges::{LinkReader, read_channel};
@@ -80,12 +82,12 @@ fn average(mut receptions: Vec<Reception>, channels: usize) -> Vec<Link> {
 
 /// A new burst begins after a pause, or when a receiver reports again. `series` is in time order.
 fn count_bursts(series: &[Reception]) -> usize {
-    let (mut bursts, mut began, mut receivers) = (0, None, HashSet::new());
+    let (mut bursts, mut began, mut receivers) = (0, None, HashSet::default());
     for reception in series {
         let is_late = began.is_none_or(|began| reception.time > began + LONGEST_BURST);
         if is_late || !receivers.insert(reception.link.to) {
             (bursts, began, receivers) =
-                (bursts + 1, Some(reception.time), HashSet::from([reception.link.to]));
+                (bursts + 1, Some(reception.time), HashSet::from_iter([reception.link.to]));
         }
     }
     bursts

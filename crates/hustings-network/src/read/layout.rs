@@ -34,8 +34,7 @@ struct Sample {
 }
 
 pub(super) fn detect<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a>, Error> {
-    // Old Macintosh exports end their lines with a lone carriage return.
-    let text = if text.contains('\n') { Cow::Borrowed(text) } else { Cow::Owned(text.replace('\r', "\n")) };
+    let text = with_line_feeds(text);
     let mut samples = Vec::new();
     for delimiter in DELIMITERS {
         let sample = Sample::take(&text, delimiter)?;
@@ -190,6 +189,17 @@ impl Line {
 
 fn is_number(cell: &str) -> bool {
     Notation::Either.parse(cell).is_some()
+}
+
+/// Excel's `CSV (Macintosh)` ends its lines with a lone carriage return, and may have line feeds within cells.
+fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    let (first, rest) = text.split_at(text.find(['\r', '\n']).unwrap_or(0));
+    let is_in_quotes = first.matches('"').count() % 2 == 1;
+    if rest.starts_with('\r') && !rest.starts_with("\r\n") && !is_in_quotes {
+        text.replace("\r\n", "\n").replace('\r', "\n").into()
+    } else {
+        text.into()
+    }
 }
 
 /// Where spaces separate cells, so do tabs.

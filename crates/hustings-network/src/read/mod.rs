@@ -154,7 +154,13 @@ fn parse_unpacked(bytes: &[u8], options: &ReadOptions) -> Result<Network, Error>
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
         return Err(Error::new("this is a spreadsheet or a zip archive; save the table as CSV"));
     }
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    let mut network = parse_text(&text, options)?;
+    network.source.is_damaged = is_damaged;
+    Ok(network)
+}
+
+fn parse_text(text: &str, options: &ReadOptions) -> Result<Network, Error> {
     check_size(text.len() as u64)?;
     if memchr::memchr(0, text.as_bytes()).is_some() {
         return Err(Error::new("this is not a text file; save the network as CSV or GeoJSON, in UTF-8"));
@@ -164,16 +170,16 @@ fn parse_unpacked(bytes: &[u8], options: &ReadOptions) -> Result<Network, Error>
         None => {
             Err(Error::new("the file is empty; give it a header such as `id,x,y` and a row for each node"))
         }
-        Some('<') => cooja::read(&text, options),
-        Some('{') if !k7::has_preamble(start) => geojson::read(&text, options),
+        Some('<') => cooja::read(text, options),
+        Some('{') if !k7::has_preamble(start) => geojson::read(text, options),
         // GeoJSON under a stray first line gets its own reader's error.
         Some(_) if start[..start.floor_char_boundary(256)].contains("\"FeatureCollection\"") => {
-            geojson::read(&text, options)
+            geojson::read(text, options)
         }
         Some('[') if start[1..].trim_start().starts_with(['{', '[']) => {
             Err(Error::new("this JSON is not GeoJSON; give a FeatureCollection of points, or a CSV table"))
         }
-        Some(_) => read_table(&layout::detect(&text, options)?, options),
+        Some(_) => read_table(&layout::detect(text, options)?, options),
     }
 }
 

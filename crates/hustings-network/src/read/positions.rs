@@ -132,17 +132,18 @@ fn choose<'a>(table: &'a Table, options: &ReadOptions) -> Result<(Place<'a>, Uni
         return Ok((Place::Point { column, latitude_first: role == Role::Latitude }, units));
     }
     if let (Some(lon), Some(lat), false) = (column(Role::Longitude), column(Role::Latitude), wants_metres) {
-        return Ok((axes(table, &[lon, lat], |_| 1.0)?, Units::Degrees));
+        return Ok((axes(table, &[lon, lat], Units::Degrees)?, Units::Degrees));
     }
     if let (Some(x), Some(y), false) = (column(Role::X), column(Role::Y), wants_degrees) {
         let columns: Vec<usize> = [x, y].into_iter().chain(column(Role::Z)).collect();
-        return Ok((axes(table, &columns, |name| length_unit(name).unwrap_or(1.0))?, Units::Metres));
+        return Ok((axes(table, &columns, Units::Metres)?, Units::Metres));
     }
     let is_point_column = |&column: &usize| {
         matches!(table.roles[column], Some(Role::Point | Role::LonLat)) && holds_points(column)
     };
     match (0..table.names.len()).find(is_point_column) {
         Some(column) if named.is_empty() => {
+            refuse_points_like_metres(table, column)?;
             Ok((Place::Point { column, latitude_first: is_latitude_first(table, column) }, Units::Degrees))
         }
         _ => Err(Error::new(format!(
@@ -154,14 +155,43 @@ fn choose<'a>(table: &'a Table, options: &ReadOptions) -> Result<(Place<'a>, Uni
     }
 }
 
-fn axes<'a>(table: &'a Table, columns: &[usize], factor: impl Fn(&str) -> f64) -> Result<Place<'a>, Error> {
+fn axes<'a>(table: &'a Table, columns: &[usize], units: Units) -> Result<Place<'a>, Error> {
     if let Some(axis) = (1..columns.len()).find(|&axis| columns[..axis].contains(&columns[axis])) {
         let name = quoted(&table.names[columns[axis]]);
         return Err(Error::new(format!("the column {name} is named for two axes; give each axis its own")));
     }
-    Ok(Place::Axes(
-        columns.iter().map(|&column| (table.numbers(column), factor(&table.names[column]))).collect(),
+    if units == Units::Degrees {
+        // No angle runs into thousands.
+        let angles = columns.iter().map(|&column| (table.numbers_in(column, Notation::Either), 1.0));
+        return Ok(Place::Axes(angles.collect()));
+    }
+    let with_factor = |numbers: NumberColumn<'a>| {
+        // This is what becomes of a `°` that is not UTF-8.
+        if numbers.name.split(['(', ')', '[', ']', ' ']).any(|word| word == "\u{fffd}") {
+            let name = quoted(numbers.name);
+            return Err(Error::new(format!("the unit in {name} cannot be read")).at(table.header_line));
+        }
+        let factor = length_unit(numbers.name).unwrap_or(1.0);
+        Ok((numbers, factor))
+    };
+    table.numbers(columns).into_iter().map(with_factor).collect::<Result<_, _>>().map(Place::Axes)
+}
+
+/// Points are in degrees by custom. But as degrees, `(10, 20)` and `(30, 40)` would be a continent apart.
+fn refuse_points_like_metres(table: &Table, column: usize) -> Result<(), Error> {
+    let points: Vec<_> = table.sampled(column).filter_map(point).collect();
+    let is_far = |pair: &&[[f64; 3]]| (0..2).any(|axis| (pair[0][axis] - pair[1][axis]).abs() >= 1.0);
+    let is_scattered = points.windows(2).filter(is_far).count() * 2 >= points.len();
+    let name = &table.names[column];
+    if !is_scattered || likeness(&points) != Likeness::Metres || name.to_lowercase().contains("lat") {
+        return Ok(());
+    }
+    let degrees = if is_latitude_first(table, column) { "--lat-column" } else { "--lon-column" };
+    let (name, number) = (quoted(name), column + 1);
+    Err(Error::new(format!(
+        "{name} may be metres or degrees; give --x-column {number} for metres, or {degrees} {number} for degrees"
     ))
+    .at(table.header_line))
 }
 
 /// A plain pair starts with latitude, unless its heading or every value says otherwise.
@@ -204,7 +234,7 @@ pub(super) fn is_point(cell: &str) -> bool {
 fn point(cell: &str) -> Option<[f64; 3]> {
     let numbers: Vec<&str> = match well_known_text(cell) {
         Some(inside) => inside.split_whitespace().collect(),
-        None if Notation::Either.parse(cell).is_some() => return None,
+        None if !cell.contains(", ") && Notation::Either.parse(cell).is_some() => return None,
         None => cell.trim_matches(['(', ')', '[', ']']).split(',').collect(),
     };
     let number = |text: &str| text.trim().parse().ok();

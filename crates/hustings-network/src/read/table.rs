@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use csv::StringRecord;
 
 use crate::headings::Role;
-use crate::number::Notation;
+use crate::number::{Marks, Notation};
 use crate::spreadsheet::unguard;
 use crate::{Error, Reading};
 
@@ -45,8 +45,26 @@ impl Table<'_> {
         if self.delimiter == b';' { Notation::Either } else { Notation::Unknown }
     }
 
-    pub(super) fn numbers(&self, column: usize) -> NumberColumn<'_> {
-        let notation = Notation::of(self.sampled(column), self.usual_notation());
+    /// Columns of one kind of number. One that does not show its decimal mark follows the others.
+    pub(super) fn numbers(&self, columns: &[usize]) -> Vec<NumberColumn<'_>> {
+        let of_sample = |&column: &usize| self.sampled(column).fold(Marks::default(), Marks::with);
+        let mut marks: Vec<Marks> = columns.iter().map(of_sample).collect();
+        let may_hold_commas = || self.body.contains(if self.delimiter == b',' { '"' } else { ',' });
+        if marks.iter().any(|marks| marks.notation().is_none()) && may_hold_commas() {
+            // A bad row is reported when the numbers are read.
+            let _ = self.for_each_row(|row| {
+                for (marks, &column) in marks.iter_mut().zip(columns) {
+                    *marks = marks.with(row.cell(column));
+                }
+                Ok(())
+            });
+        }
+        let shared = marks.iter().copied().fold(Marks::default(), Marks::and).notation();
+        let notation = |marks: Marks| marks.notation().or(shared).unwrap_or(self.usual_notation());
+        columns.iter().zip(marks).map(|(&column, marks)| self.numbers_in(column, notation(marks))).collect()
+    }
+
+    pub(super) fn numbers_in(&self, column: usize, notation: Notation) -> NumberColumn<'_> {
         NumberColumn { column, name: &self.names[column], notation }
     }
 
@@ -67,7 +85,10 @@ impl Table<'_> {
     /// The offsets of the lines that start with `#`.
     fn comments(&self) -> impl Iterator<Item = usize> {
         let body = self.body.as_bytes();
-        memchr::memchr_iter(b'#', body).filter(move |&at| at == 0 || body[at - 1] == b'\n')
+        let is_padding = |byte: u8| byte == b' ' || (byte == b'\t' && self.delimiter != byte);
+        memchr::memchr_iter(b'#', body).filter(move |&at| {
+            body[..at].iter().rfind(|&&byte| !is_padding(byte)).is_none_or(|&byte| byte == b'\n')
+        })
     }
 
     /// A row that starts with `#N/A` would pass for a comment, and its node would be lost.
@@ -84,9 +105,14 @@ impl Table<'_> {
         self.refuse_failed_formulas()?;
         let mut rows = Rows::new(&self.body, self.delimiter, Some(b'#'));
         rows.lines_above = self.lines_above;
+        let (has_quotes, mut start) = (self.body.contains('"'), 0);
         while let Some(row) = rows.next()? {
-            // Files joined end to end repeat their header.
-            if !self.names.iter().enumerate().all(|(column, name)| row.cell(column) == name) {
+            let text = &self.body[std::mem::replace(&mut start, row.end)..row.end];
+            let has_line_break = has_quotes && row.record.as_slice().contains('\n');
+            if has_line_break {
+                row.refuse_stray_quote(text)?;
+            }
+            if !self.repeats_header(row) && (has_line_break || !self.is_comment(row, text)) {
                 self.check(row)?;
                 visit(row).map_err(|error| error.at(row.line))?;
             }
@@ -94,16 +120,30 @@ impl Table<'_> {
         Ok(())
     }
 
+    /// Files joined end to end repeat their header, and their byte order mark.
+    #[inline]
+    fn repeats_header(&self, row: &Row) -> bool {
+        let name_in = |column| row.cell(column).trim_start_matches('\u{feff}');
+        self.names.iter().enumerate().all(|(column, name)| name_in(column).eq_ignore_ascii_case(name))
+    }
+
+    /// The comments that the csv crate lets through: indented ones, and the `%` of graph collections.
+    /// `text` ends with the row.
+    #[inline]
+    fn is_comment(&self, row: &Row, text: &str) -> bool {
+        let is_marked = match row.cell(0).as_bytes() {
+            [b'#', ..] => true,
+            [b'%'] | [b'%', b'%' | b' ', ..] => matches!(self.delimiter, b' ' | b'\t'),
+            _ => false,
+        };
+        let line = || text.trim_end_matches(['\r', '\n']).rsplit('\n').next().unwrap_or(text);
+        is_marked && line().trim_start().starts_with(['#', '%'])
+    }
+
     /// Refuses a row that would be misread without any cell being bad.
     #[inline]
     fn check(&self, row: &Row) -> Result<(), Error> {
         let (cells, columns) = (row.width(), self.names.len());
-        let last_cell = || row.record.iter().next_back().unwrap_or("");
-        if row.end == self.body.len() && last_cell().contains('\n') && !self.body.trim_end().ends_with('"') {
-            let swallowed = last_cell().lines().count() as u32 - 1;
-            return Err(Error::new("a quote opens here and never closes; close or remove it")
-                .at(row.line - swallowed));
-        }
         let message = if (columns..cells).any(|column| !row.cell(column).is_empty()) {
             format!(
                 "this row has {cells} cells, but the table has {columns} columns; quote any cell that holds the separator"
@@ -154,6 +194,27 @@ impl Row {
 
     pub(super) fn width(&self) -> usize {
         self.record.len()
+    }
+
+    /// A quote that is not closed at the end of its cell swallows the rows below. `text` ends with the row.
+    fn refuse_stray_quote(&self, mut text: &str) -> Result<(), Error> {
+        let line_breaks = |text: &str| text.matches('\n').count() as u32;
+        for cell in self.record.iter().filter(|cell| cell.contains('\n')) {
+            // Padding may follow the closing quote.
+            let written = |cell: &str| format!("\"{}\"", cell.replace('"', "\"\""));
+            let Some((_, rest)) = text
+                .split_once(&written(cell))
+                .or_else(|| text.split_once(&written(cell.trim_end_matches(' '))))
+            else {
+                let line = self.line.saturating_sub(line_breaks(self.record.as_slice().trim_end()));
+                return Err(Error::new(
+                    "a quote opens here and does not close at the end of its cell; close or remove it",
+                )
+                .at(line));
+            };
+            text = rest;
+        }
+        Ok(())
     }
 }
 

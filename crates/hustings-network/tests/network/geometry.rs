@@ -1,8 +1,6 @@
 //! Generated shapes, and distances on the globe.
 
-mod common;
-
-use common::{distance, pairs_within};
+use crate::common::{distance, pairs_within};
 use hustings_network::{MAX_NODES, Network, Shape};
 
 const SHAPES: [Shape; 5] = [Shape::Field, Shape::Grid, Shape::Line, Shape::Ring, Shape::Clusters];

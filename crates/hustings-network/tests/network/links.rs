@@ -1,8 +1,6 @@
 //! Edge lists and k7 traces.
 
-mod common;
-
-use common::{assert_refused, ids, links, read, read_with};
+use crate::common::{assert_refused, ids, links, read, read_with};
 use hustings_network::{Link, Network, ReadOptions};
 
 #[test]
@@ -16,6 +14,28 @@ fn a_row_is_two_way_unless_something_says_otherwise() {
     assert_eq!(links(&measured), [("1", "2", 0.5), ("2", "3", 1.0)]);
     assert_eq!(measured.reading().directed, Some(true));
     assert_eq!(read("Source,Target,Type\n1,2,Directed\n2,3,Undirected\n").links().unwrap().len(), 3);
+}
+
+#[test]
+fn nothing_around_the_links_becomes_a_node() {
+    for text in [
+        "from to\n1 2\n  # next floor\n2 3\n",
+        "% KONECT\nfrom to\n1 2\n% more\n2 3\n",
+        "\u{feff}from,to\n1,2\n\u{feff}From,To\n2,3\n",
+        "from,to\n1,\n2,\n3,2.0\n2,1.0\n",
+        "1 2 {}\n2 3 {}\n",
+    ] {
+        let network = read(text);
+        assert_eq!((ids(&network), links(&network).len()), (vec!["1", "2", "3"], 4), "{text}");
+    }
+    assert_refused("from,to\n1,2\nSource: survey,\n", "in:3: `Source: survey` may be a footnote");
+    assert_eq!(read("from,to\ngate,\n1,2\n").len(), 3);
+}
+
+#[test]
+fn an_integer_joins_its_spelling_in_a_data_frame() {
+    let joined = read("id,x,y\n1,0,0\n2.0,9,9\n").with_links_of(&read("from,to\n1.0,2\n")).unwrap();
+    assert_eq!(links(&joined)[0], ("1", "2.0", 1.0));
 }
 
 #[test]

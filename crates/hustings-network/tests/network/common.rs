@@ -1,5 +1,4 @@
 //! Shorthand shared by the tests.
-#![allow(dead_code, reason = "each test file uses a part")]
 
 use hustings_network::{Network, ReadOptions};
 

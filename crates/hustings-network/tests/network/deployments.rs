@@ -2,8 +2,6 @@
 //!
 //! The files are not in the repository. Set `HUSTINGS_DEPLOYMENTS` to their folder and pass `--ignored`.
 
-mod common;
-
 use std::path::Path;
 
 use hustings_network::{Network, ReadOptions};
@@ -28,7 +26,7 @@ fn position_files_give_their_nodes_and_neighbours() {
             (network.len(), network.reading().id.as_deref(), network.range()),
             (nodes, Some(id), None)
         );
-        let found = common::pairs_within(network.positions().unwrap(), range);
+        let found = crate::common::pairs_within(network.positions().unwrap(), range);
         assert!(pairs.contains(&found), "{name} has {found} pairs");
     }
 }

@@ -1,10 +1,8 @@
 //! Tables of positions, as people save them.
 
-mod common;
-
 use std::io::Write;
 
-use common::{assert_refused, ids, nodes, read, read_with};
+use crate::common::{assert_refused, ids, nodes, read, read_with};
 use hustings_network::{MAX_NODES, Network, ReadOptions};
 
 const CLEAN: &str = "id,x,y\né1,1234.5,-2\né2,0.25,40\n";
@@ -32,12 +30,38 @@ fn every_way_of_saving_gives_the_clean_result() {
         "# id x y\né1 1234.5 -2\né2 0.25 40\n",
         "node X [m] Y [m]\né1 1234.5 -2\né2 0.25 40\n",
         "posY,NODEID,x_km\n-2,é1,1.2345\nposY,NODEID,x_km\n40,é2,0.00025\n",
+        "id,x,y\ré1,1234.5,-2\r# moved\ré2,0.25,40\n",
+        "\u{feff}id,x,y\né1,1234.5,-2\n\u{feff}ID,X,Y\né2,0.25,40\n",
+        "id,x,y,note\né1,1234.5,-2,\"a \"\"b\"\"\n# c\" \n  # moved\né2,0.25,40\n",
         "Survey\né1,1234.5,-2\né2,0.25,40\n",
     ];
     for content in texts.iter().map(|text| text.as_bytes()).chain([&utf16[..], &gzip(CLEAN.as_bytes())]) {
         let expected = [("é1", [1234.5, -2.0]), ("é2", [0.25, 40.0])];
         assert_eq!(nodes(&read(content)), expected, "{}", String::from_utf8_lossy(content));
     }
+}
+
+#[test]
+fn a_mark_that_may_group_thousands_follows_the_other_coordinates() {
+    let first = |text: &str| read(text).coordinates(0).unwrap();
+    assert_eq!(first("x;y\n1.234;5,5\n"), [1234.0, 5.5]);
+    assert_eq!(first("x\ty\n1,234\t5,5\n"), [1.234, 5.5]);
+    assert_eq!(first(&format!("x;y\n1.234;0\n{}2,5;0\n", "1;1\n".repeat(300))), [1234.0, 0.0]);
+    assert_eq!(first("lon,lat\n\"-4,486\",\"48,391\"\n"), [-4.486, 48.391]);
+}
+
+#[test]
+fn imperial_units_are_converted() {
+    assert_eq!(read("x (in),Y [yd],z_miles\n1,1,1\n").positions().unwrap(), [[0.0254, 0.9144, 1609.344]]);
+    assert_eq!(read("x (in m),y (in m)\n1,1\n").coordinates(0), Some([1.0, 1.0]));
+}
+
+#[test]
+fn text_that_is_not_utf8_is_refused_only_where_it_would_be_lost() {
+    let refusal = read(b"id,x,y,street\n1,0,0,Quai\n2,9,9,\xc9glise\n").check_text().unwrap_err().to_string();
+    assert!(refusal.starts_with("in:3: `\u{fffd}glise` would not be saved") && refusal.contains("CSV UTF-8"));
+    assert_eq!(read(b"Relev\xe9\nid,x,y\n1,0,0\n").check_text(), Ok(()));
+    assert_eq!(read("id,x,y,street\n1,0,0,\u{fffd}\n").check_text(), Ok(()));
 }
 
 #[test]
@@ -85,6 +109,7 @@ fn bare_x_and_y_are_degrees_only_where_the_values_settle_it() {
 fn ids_order_as_numbers_only_if_all_are_integers() {
     let of = |ids: &str| read(ids.split(' ').fold("id,x,y\n".to_owned(), |text, id| text + id + ",0,0\n"));
     assert_eq!(ids(&of("10 9 a")), ["10", "9", "a"]);
+    assert_eq!(ids(&of("n-b n-aaaaaaaaz n- n-aaaaaaaay")), ["n-", "n-aaaaaaaay", "n-aaaaaaaaz", "n-b"]);
     assert_eq!(ids(&of("10.0 9.0")), ["9.0", "10.0"]);
     let plain = of("18446744073709551615 010 9");
     assert_eq!([0, 1, 2].map(|node| plain.number(node)), [9, 10, u64::MAX]);
@@ -154,7 +179,19 @@ fn bad_input_is_refused_with_its_line() {
     assert_refused("id,x,y,note\n1,0,0,\"open\n2,5,5,\n", "in:2: a quote opens here");
     assert_refused("id,x,y\n1,1,1\nTotal,1,1\n", "in:3: the last row is a total");
     assert_refused("id,power\n1,2\n", "in:1: there are no position columns among `id`, `power`");
-    assert_refused(b"id,x,y\n\xe9,0,0\n", "in:2: this id is not valid UTF-8");
+    assert_refused(
+        b"id,x,y\n\xe9,0,0\n",
+        "in:2: the id `\u{fffd}` cannot be read (\u{fffd} marks text that is not UTF-8",
+    );
+    assert_refused(b"id;X (\xb0);Y (\xb0)\n1;1,5;2\n", "in:1: the unit in `X (\u{fffd})` cannot be read");
+    assert_refused(
+        "id,x,y,note\n1,0,0,\"5 inch\n2,1,1,b\n3,2,2,\"c\"\n4,3,3,d\n",
+        "in:2: a quote opens here",
+    );
+    assert_refused(
+        "id,position\n1,\"(10, 20)\"\n2,\"(30, 40)\"\n",
+        "in:1: `position` may be metres or degrees",
+    );
     assert_refused("id,x,y\n", "in: there are no nodes");
     assert_refused(" \n", "in: the file is empty");
     assert_refused("PK\x03\x04", "in: this is a spreadsheet");

@@ -1,8 +1,6 @@
 //! GeoJSON and Cooja files.
 
-mod common;
-
-use common::{assert_refused, links, nodes, read, read_with};
+use crate::common::{assert_refused, links, nodes, read, read_with};
 use hustings_network::ReadOptions;
 
 fn collection(features: &[&str]) -> String {

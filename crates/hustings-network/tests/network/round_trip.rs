@@ -1,10 +1,8 @@
 //! What is written reads back the same, and no input panics.
 
-mod common;
-
 use std::io;
 
-use common::{ids, nodes, read};
+use crate::common::{ids, nodes, read};
 use hustings_network::{Column, Format, Link, Network, ReadOptions, Shape, Values};
 use proptest::collection::{btree_set, vec};
 use proptest::prelude::*;
@@ -40,7 +38,7 @@ fn results_follow_the_input_columns() {
 #[test]
 fn unused_position_columns_do_not_take_over_on_reading_back() {
     let options = ReadOptions { x: Some("x".into()), ..ReadOptions::default() };
-    let network = common::read_with("id,x,y,lon,lat\n1,5,6,7,8\n", &options);
+    let network = crate::common::read_with("id,x,y,lon,lat\n1,5,6,7,8\n", &options);
     assert_eq!(nodes(&read(written(&network, Format::Csv, &[]))), [("1", [5.0, 6.0])]);
 }
 
