@@ -54,6 +54,9 @@ impl<'s, 'v, 'a> Fields<'s, 'v, 'a> {
                 };
                 return Err(source.blame(key, format!("`{name}` has no meaning here; {advice}")));
             }
+            if entries.iter().any(|(other, _)| *other == name) {
+                return Err(source.set_twice(key, &name));
+            }
             entries.push((name, value));
         }
         Ok(Self { source, table, entries })

@@ -1,6 +1,8 @@
 //! Scenario files: the options as TOML keys, and a timeline.
 
 use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use toml::Spanned;
@@ -11,6 +13,7 @@ use crate::Error;
 
 pub(super) const FORMAT_VERSION: u64 = 1;
 const MAX_BYTES: u64 = 64 << 20;
+const BACKSLASHES: &str = "write a path with /, or in 'single quotes'";
 
 /// A scenario's name and where its lines start, to say where something stands.
 pub(super) struct Source {
@@ -29,9 +32,17 @@ impl Source {
         Error::Input(format!("{}: {cause}", self.place(item)))
     }
 
+    /// TOML allows `at` beside `AT`, which are one key here.
+    pub(super) fn set_twice<T>(&self, key: &Spanned<T>, name: &str) -> Error {
+        self.blame(key, format!("`{name}` is set twice; remove one"))
+    }
+
     /// A single value as it would be typed on the command line.
     pub(super) fn text(&self, value: &Value) -> Result<String, Error> {
         match value.get_ref() {
+            DeValue::String(text) if text.contains(char::REPLACEMENT_CHARACTER) => {
+                Err(self.blame(value, "this text is not UTF-8; save the file as UTF-8"))
+            }
             DeValue::String(text) => Ok(text.to_string()),
             DeValue::Float(number) => Ok(number.as_str().to_owned()),
             DeValue::Boolean(flag) => Ok(flag.to_string()),
@@ -60,11 +71,30 @@ pub(super) struct Scenario<'a> {
 }
 
 pub(crate) fn read(path: &Path) -> Result<String, Error> {
-    if std::fs::metadata(path).map_err(Error::at(path))?.len() > MAX_BYTES {
+    let mut bytes = Vec::new();
+    // A pipe states no size.
+    File::open(path)
+        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(Error::at(path))?;
+    if bytes.len() as u64 > MAX_BYTES {
         return Err(Error::Input(format!("{}: a scenario may be at most 64 MiB", path.display())));
     }
-    let bytes = std::fs::read(path).map_err(Error::at(path))?;
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// What most often cures a line that is not TOML.
+fn advice(line: &str) -> &'static str {
+    let has_decimal_comma =
+        line.as_bytes().windows(3).any(|it| matches!(it, [b'0'..=b'9', b',', b'0'..=b'9']));
+    if line.contains('\\') {
+        BACKSLASHES
+    } else if line.contains(['“', '”', '‘', '’', '\u{a0}']) {
+        "use plain quotes and spaces, not a word processor's"
+    } else if has_decimal_comma && !line.contains(['[', '"', '\'']) {
+        "write a decimal point, or a list as [1, 2]"
+    } else {
+        "a line looks like `nodes = 100`, `max = true` or `until = \"90s\"`, and sets its key once"
+    }
 }
 
 impl<'a> Scenario<'a> {
@@ -73,7 +103,10 @@ impl<'a> Scenario<'a> {
             [0].into_iter().chain(text.match_indices('\n').map(|(offset, _)| offset + 1)).collect();
         let source = Source { name: path.display().to_string(), line_starts };
         let table = DeTable::parse(text).map_err(|error| {
-            source.blame(&Spanned::new(error.span().unwrap_or_default(), ()), error.message().trim_end())
+            let span = error.span().unwrap_or_default();
+            let start = source.line_starts.iter().rfind(|&&start| start <= span.start).unwrap_or(&0);
+            let advice = advice(text[*start..].lines().next().unwrap_or(""));
+            source.blame(&Spanned::new(span, ()), format!("{}; {advice}", error.message().trim_end()))
         })?;
         if table.get_ref().is_empty() {
             let advice = "give it options such as `nodes = 100`, or an [[event]]";
@@ -89,11 +122,14 @@ impl<'a> Scenario<'a> {
                     let advice = "options stand at the top of the file, and the timeline under [[event]]";
                     return Err(source.blame(&key, format!("`{name}` cannot be a table; {advice}")));
                 }
+                name if of_sweeps.iter().any(|(other, _)| other == name) => {
+                    return Err(source.set_twice(&key, name));
+                }
                 name @ ("seeds" | "baseline") => of_sweeps.push((name.to_owned(), value)),
                 name => {
                     let spec = Spec::named(name).map_err(|cause| source.blame(&key, cause))?;
                     if options.iter().any(|(other, _)| other.name == spec.name) {
-                        return Err(source.blame(&key, format!("`{}` is set twice; remove one", spec.name)));
+                        return Err(source.set_twice(&key, spec.name));
                     }
                     options.push((spec, value));
                 }
@@ -113,6 +149,12 @@ impl<'a> Scenario<'a> {
     pub(super) fn given(&self, spec: &'static Spec, value: &Value) -> Result<Given, Error> {
         let mut text = self.source.text(value)?;
         if spec.kind == Kind::Path {
+            // As in "data\new.csv".
+            if text.contains(char::is_control) {
+                return Err(self
+                    .source
+                    .blame(value, format!("in double quotes, \\ starts an escape; {BACKSLASHES}")));
+            }
             text = self.path.with_file_name("").join(text).display().to_string();
         }
         Ok(Given { spec, text, place: Some(self.source.place(value)) })

@@ -60,8 +60,9 @@ fn positive(text: &str) -> Parsed<f64> {
 }
 
 pub(super) fn metres(text: &str) -> Parsed<f64> {
-    real(1e-6, 1e9)(text.trim().trim_end_matches(['m', 'M']))
-        .map_err(|_| "expected metres, above 0".to_owned())
+    let text = text.trim();
+    real(1e-6, 1e9)(text.strip_suffix(['m', 'M']).unwrap_or(text))
+        .map_err(|_| "expected metres above 0, such as 30 or 7.5".to_owned())
 }
 
 pub(super) fn share(text: &str) -> Parsed<f64> {

@@ -132,3 +132,20 @@ fn flat_batteries() {
     assert!(result["alive"] == 0 && number(&result["first_death_s"]) < 120.0, "{result}");
     assert_has!(shipped("flat-batteries", "--radio lpl"), {"alive": 16, "first_death_s": null});
 }
+
+#[test]
+fn a_slip_of_the_keyboard_is_named_with_its_cure() {
+    let sandbox = Sandbox::new();
+    for (text, cure) in [
+        (&b"loss = 0,1"[..], "decimal point"),
+        (br#"network = "C:\Users\a.csv""#, "single quotes"),
+        (br#"network = "data\new.csv""#, "single quotes"),
+        ("by = “x”".as_bytes(), "plain quotes"),
+        (b"network = 'caf\xe9.csv'", "save the file as UTF-8"),
+        (b"range = '30mm'", "expected metres"),
+        (b"event = { at = 1, AT = 2, kill = 1 }", "`at` is set twice"),
+    ] {
+        sandbox.write("slip.toml", text);
+        sandbox.assert_refused("slip.toml", &["slip.toml:1: ", cure]);
+    }
+}
