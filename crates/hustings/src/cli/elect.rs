@@ -1,5 +1,6 @@
 //! `hustings elect`.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use hustings::network::Format;
@@ -13,6 +14,7 @@ use crate::{Verdict, print, print_json, progress, tell};
 const EXAMPLES: &str = "Examples:
   hustings elect --nodes 250 --algorithm brogo --radio ideal
   hustings elect sensors.csv --range 30 --by battery --max --save-nodes result.geojson
+  hustings elect sensors.csv --kill leader@30s
   hustings elect --loss 10% --kill leader@30s --html replay.html
 
 Exit status: 0 right, 1 the checker found the outcome wrong, 2 bad input.";
@@ -89,10 +91,13 @@ impl Elect {
             )));
         }
         let mut links = draft(&self.save_links)?;
+        let network = election.site.network();
+        if positions.is_some() || results.is_some() {
+            network.check_text()?;
+        }
 
         let mut files = Vec::new();
         let (report, outcome) = self.simulate(election, run, &mut files)?;
-        let network = election.site.network();
         if let Some((format, file)) = &mut positions {
             file.fill(|file| network.write(*format, &[], file))?;
         }
@@ -103,8 +108,15 @@ impl Elect {
             file.fill(|file| network.write_links(election.site.links(), file))?;
         }
         files.extend(positions.into_iter().chain(results).map(|(_, file)| file).chain(links));
-        files.into_iter().try_for_each(OutputFile::commit)?;
-        if self.json { print_json(&report) } else { print(&report.to_string()) }?;
+        OutputFile::commit_all(files)?;
+        if self.json {
+            print_json(&report)?;
+        } else if self.outputs().any(|path| OutputFile::is_standard_output(path)) {
+            // The summary would spoil the stream for the program that reads it.
+            let _ = write!(io::stderr(), "{report}");
+        } else {
+            print(&report.to_string())?;
+        }
         Ok(report.correct)
     }
 
@@ -137,24 +149,22 @@ impl Elect {
         Ok((report, outcome))
     }
 
+    fn outputs(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.save_nodes, &self.save_network, &self.save_links, &self.trace, &self.pcap, &self.html]
+            .into_iter()
+            .flatten()
+    }
+
     fn protect_inputs(&self, options: &Options, own: &Option<PathBuf>) -> Result<(), Error> {
-        let outputs = [
-            &self.save_nodes,
-            &self.save_network,
-            &self.save_links,
-            &self.trace,
-            &self.pcap,
-            &self.html,
-            own,
-        ];
         let real = |path: &Path| OutputFile::destination(path).ok();
-        let mut taken: Vec<_> = options.inputs().map(|path| real(path)).collect();
-        for path in outputs.into_iter().flatten().filter(|path| path.is_file() || !path.exists()) {
-            if taken.contains(&real(path)) {
+        let mut taken: Vec<_> = options.inputs().filter_map(|path| real(path)).collect();
+        for path in self.outputs().chain(own).filter(|path| path.is_file() || !path.exists()) {
+            let Some(destination) = real(path) else { continue };
+            if taken.contains(&destination) {
                 let cause = "this run already reads or writes that file; choose another name";
                 return Err(Error::Input(format!("{}: {cause}", path.display())));
             }
-            taken.push(real(path));
+            taken.push(destination);
         }
         Ok(())
     }

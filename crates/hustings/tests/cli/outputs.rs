@@ -92,3 +92,77 @@ fn a_closed_pipe_is_no_error() {
     );
     assert_eq!((run.status, run.stderr.as_str()), (Some(0), ""));
 }
+
+#[cfg(target_os = "linux")]
+mod streams {
+    use std::io::Read;
+    use std::process::Stdio;
+
+    use super::*;
+
+    fn names(sandbox: &Sandbox) -> usize {
+        std::fs::read_dir(sandbox.path("")).unwrap().count()
+    }
+
+    #[test]
+    fn a_closed_pipe_spares_the_other_outputs() {
+        let (sandbox, (reader, writer)) = (Sandbox::new(), std::io::pipe().unwrap());
+        drop(reader);
+        let arguments = "elect row.csv --trace /dev/stdout --save-nodes n.csv".split(' ');
+        assert_eq!(Run::of(sandbox.command(HUSTINGS).args(arguments).stdout(writer)).status, Some(0));
+        assert_eq!(sandbox.column("n.csv", "id").len(), 4);
+    }
+
+    #[test]
+    fn standard_output_is_added_to_and_holds_only_the_stream() {
+        let sandbox = Sandbox::new();
+        sandbox.write("log", "\"kept\"\n");
+        let log = std::fs::File::options().append(true).open(sandbox.path("log")).unwrap();
+        let run = Run::of(
+            sandbox.command(HUSTINGS).args(["elect", "row.csv", "--trace", "/dev/stdout"]).stdout(log),
+        );
+        let lines = sandbox.json_lines("log");
+        assert!(lines[0] == "kept" && lines[1]["event"] == "trace" && run.stderr.contains("Verdict"));
+    }
+
+    #[test]
+    fn a_full_disk_leaves_every_old_file() {
+        let sandbox = Sandbox::new();
+        sandbox.write("old.csv", "old");
+        for option in ["--trace", "--pcap", "--html", "--save-links"] {
+            sandbox.assert_refused(
+                &format!("row.csv --save-nodes old.csv {option} /dev/full"),
+                &["/dev/full: No space"],
+            );
+        }
+        assert_eq!((sandbox.read("old.csv").as_str(), names(&sandbox)), ("old", 2));
+    }
+
+    #[test]
+    fn a_killed_run_leaves_the_old_file_and_no_draft() {
+        let sandbox = Sandbox::new();
+        sandbox.write("old.csv", "old");
+        let arguments = "elect --save-nodes old.csv --pcap new.pcap --trace /dev/stdout".split(' ');
+        let mut run = sandbox.command(HUSTINGS).args(arguments).stdout(Stdio::piped()).spawn().unwrap();
+        run.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+        run.kill().and_then(|()| run.wait()).unwrap();
+        assert_eq!((sandbox.read("old.csv").as_str(), names(&sandbox)), ("old", 2));
+    }
+}
+
+#[test]
+fn a_write_protected_file_is_kept() {
+    let sandbox = Sandbox::new();
+    let mut permissions = std::fs::metadata(sandbox.path("row.csv")).unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(sandbox.path("row.csv"), permissions).unwrap();
+    sandbox.assert_refused("--nodes 4 --save-nodes row.csv", &["row.csv: permission denied"]);
+}
+
+#[test]
+fn text_that_is_not_utf8_is_not_saved_damaged() {
+    let sandbox = Sandbox::new();
+    sandbox.write("excel.csv", b"id;x;y;rue\n1;0;0;\xc9glise\n");
+    assert_eq!(sandbox.ideal("excel.csv")["correct"], true);
+    sandbox.assert_refused("excel.csv --save-nodes n.csv", &["excel.csv:2", "CSV UTF-8"]);
+}
