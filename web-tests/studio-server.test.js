@@ -1,7 +1,8 @@
 // The studio's guards, tried on a server that each test starts.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { test } from 'node:test';
@@ -21,11 +22,11 @@ function status(url, headers = {}, method = 'GET') {
 }
 
 async function connect(t) {
-  const { address } = await startStudio(t);
+  const { address, server, temporary } = await startStudio(t);
   const headers = { Origin: new URL(address).origin };
   const call = async (name, body = null) => (await fetch(address + name, { method: 'POST', headers, body: JSON.stringify(body) })).json();
   const upload = (files) => call('open', [Object.entries(files).map(([name, text]) => [name, btoa(text)]), {}]);
-  return { call, upload, document: (await call('start')).document };
+  return { call, upload, server, temporary, document: (await call('start')).document };
 }
 
 test('only its own page is answered', async (t) => {
@@ -89,6 +90,18 @@ test('a run can be cancelled, and bad requests leave it serving', async (t) => {
   const network = await call('generate', { nodes: ['6000'] });
   assert.match((await call('preview', { ...document, network, options: { range: ['100000'] } })).error, /shorten it/);
   assert.equal((await call('report', document)).correct, true);
+});
+
+test('Ctrl-C during the run of an uploaded project leaves no file behind', async (t) => {
+  const { call, server, temporary, document } = await connect(t);
+  const endless = { program: 'script', script: 'a.csc', scripts: { 'a.csc': 'loop\nsend 1\ndelay 10\n' } };
+  const { content } = await call('save', ['project', { ...document, ...endless }]);
+  const opened = await call('open', [[['a.zip', content]], {}]);
+  assert.deepEqual(readdirSync(temporary), []);
+  call('run', { ...opened.document, options: { until: ['1000d'] } }).catch(() => {});
+  while (!readdirSync(temporary).length) await sleep(10);
+  server.kill('SIGINT');
+  assert.deepEqual([await once(server, 'exit'), readdirSync(temporary)], [[null, 'SIGINT'], []]);
 });
 
 test('numbers keep the meaning that their file gave them', async (t) => {

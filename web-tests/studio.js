@@ -1,13 +1,15 @@
 // Starts a studio for a test. Its tiles always come from a mock, so its policy bars every real tile server.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdtempSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { binary, scratch } from './browser.js';
 
 const TILE = '<svg xmlns="http://www.w3.org/2000/svg" width="256" height="256"><path d="M0 0h256v256H0z" fill="#0c0"/></svg>';
 
-/** The studio's address, and the requests that its tile server gets. Both servers end with `test`. */
+/** The studio's address, process and temporary folder, and the requests that its tile server gets. Both servers end with `test`. */
 export async function startStudio(test, ...args) {
   const tileRequests = [];
   const tiles = createServer((request, response) => {
@@ -17,8 +19,9 @@ export async function startStudio(test, ...args) {
   test.after(() => tiles.close().closeAllConnections());
   await once(tiles, 'listening');
   const template = `http://127.0.0.1:${tiles.address().port}/{z}/{x}/{y}.png`;
-  const server = spawn(binary, ['studio', '--no-browser', '--tiles', template, ...args], { cwd: scratch, stdio: ['ignore', 'pipe', 'inherit'] });
+  const temporary = mkdtempSync(join(scratch, 'tmp-')), env = { ...process.env, TMPDIR: temporary };
+  const server = spawn(binary, ['studio', '--no-browser', '--tiles', template, ...args], { cwd: scratch, env, stdio: ['ignore', 'pipe', 'inherit'] });
   test.after(() => server.kill());
-  for await (const line of createInterface(server.stdout)) return { address: /http\S+/.exec(line)[0], tileRequests };
+  for await (const line of createInterface(server.stdout)) return { address: /http\S+/.exec(line)[0], tileRequests, server, temporary };
   throw new Error('the studio did not start');
 }

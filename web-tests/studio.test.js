@@ -186,6 +186,32 @@ inStudio('a script shows mistakes at their line, runs, and is saved as a project
   assert.deepEqual(outcome(hustings('elect', (await user.save('scenario')).replace('.zip', '/network.toml'))), elected);
 });
 
+const project = join(root, 'crates/hustings-cupcarbon/tests/cases/brogo_old');
+inStudio("a project's own scripts are edited, run and saved, and its folder is left alone", [project], async (user, page) => {
+  const before = hustings('run', project);
+  assert.equal((await user.run()).transmissions, before.totals.sent);
+  await page.fill('#source', 'loop\nsend 1\nstop\n');
+  await user.census();
+  const { transmissions } = await user.run();
+  assert.notEqual(transmissions, before.totals.sent);
+  assert.equal(hustings('run', (await user.save('project')).replace('.zip', '')).totals.sent, transmissions);
+  assert.deepEqual(hustings('run', project), before);
+});
+
+inStudio('a node has a range of its own, which a scenario keeps', [write('row.csv', 'id,x,y\na,0,0\nb,80,0\nc,240,0\n')], async (user, page) => {
+  assert.match(await user.census(), /1 link · 2 components/);
+  for (const id of ['b', 'c']) {
+    await user.click(id);
+    assert.equal(await page.inputValue('#own-range'), '');
+    await page.fill('#own-range', '160');
+    await page.keyboard.press('Enter');
+  }
+  assert.match(await user.census(), /2 links · 1 component/);
+  assert.equal(await page.textContent('#problems'), '');
+  const result = await user.run();
+  assert.deepEqual(outcome(hustings('elect', (await user.save('scenario')).replace('.zip', '/row.toml'))), result);
+});
+
 const wall = join(root, 'scenarios/split-and-heal.toml');
 inStudio('a scenario keeps its timeline, and algorithms are compared on it', [wall], async (user, page) => {
   assert.match(await page.inputValue('#timeline'), /cut = \{ x = 360 \}/);

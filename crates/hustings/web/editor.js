@@ -24,6 +24,10 @@ class Editor {
   #gesture = null;
   /** Where the range is drawn, in the world. @type {Point | null} */
   #reach = null;
+  /** The node whose range that is, if it is any node's. @type {string | undefined} */
+  #reacher;
+  /** What the map was last made from. @type {unknown[]} */
+  #shown = [];
 
   /** @param {Store} store @param {Player} player @param {number} mostNodes */
   constructor(store, player, mostNodes) {
@@ -34,6 +38,7 @@ class Editor {
     this.map.tool = this;
     this.map.overlay = (context) => this.#active && this.#paint(context);
     this.map.canvas.addEventListener('pointerleave', () => this.#showReach(null));
+    sById('own-range').addEventListener('change', () => this.#setRange(Number(sById('own-range').value)));
   }
 
   get #nodes() {
@@ -49,7 +54,23 @@ class Editor {
   }
 
   /** Shows the bare network, with the links last heard of. */
-  show({ fit = false, nodes = this.#nodes } = {}) {
+  show({ fit = false } = {}) {
+    const nodes = this.#nodes, sources = [nodes, this.preview, this.map.network];
+    if (fit || sources.some((it, nth) => it !== this.#shown[nth])) this.#lay(nodes, fit);
+    this.#shown = [nodes, this.preview, this.map.network];
+    this.showChosen();
+  }
+
+  /** Offers the range of the selected nodes. */
+  showChosen() {
+    const ranges = new Set(this.#nodes.filter(({ id }) => this.#chosen.has(id)).map(({ id }) => this.#ownRange(id)));
+    sById('range-field').hidden = !this.#active || !ranges.size;
+    sFill(sById('own-range'), String((ranges.size === 1 && [...ranges][0]) || ''));
+    this.map.redraw();
+  }
+
+  /** @param {NodeFeature[]} nodes @param {boolean} fit */
+  #lay(nodes, fit) {
     const ids = nodes.map((node) => node.id), places = new Map(ids.map((id, place) => [id, place]));
     const layout = this.preview?.layout, moved = layout?.ids.map((id) => places.get(id) ?? -1) ?? [];
     /** @type {number[][]} */
@@ -68,6 +89,8 @@ class Editor {
     if (!this.#active) return false;
     const boxing = this.tool === 'scatter' || this.tool === 'erase' || event.shiftKey;
     if (!boxing && node < 0) return false;
+    // A range that is being typed is for the nodes that are selected now.
+    sById('own-range').blur();
     const id = this.map.network.ids[node];
     if (!boxing && !this.#chosen.has(id)) this.#chosen = new Set([id]);
     this.#gesture = { from: at, to: at, moving: !boxing };
@@ -79,8 +102,12 @@ class Editor {
   drag(at) {
     if (!this.#gesture) return;
     this.#gesture.to = at;
-    if (this.#gesture.moving) this.show({ nodes: this.#dragged(this.#gesture) });
-    this.#showReach(this.#gesture.moving ? this.map.toWorld(at) : null);
+    const { map } = this, { moving } = this.#gesture;
+    for (const [node, { id, geometry }] of moving ? this.#dragged(this.#gesture).entries() : []) {
+      if (this.#chosen.has(id)) map.world[node] = map.project(/** @type {Point} */ (geometry?.coordinates));
+    }
+    if (moving) this.#shown = [];
+    this.#showReach(moving ? map.toWorld(at) : null);
   }
 
   /** @param {Point} at */
@@ -103,6 +130,7 @@ class Editor {
 
   /** @param {Point} at @param {number} node */
   hover(at, node) {
+    this.#reacher = this.map.network.ids[node];
     if (this.#active) this.#showReach(this.map.world[node] ?? (this.tool === 'add' ? this.map.toWorld(at) : null));
   }
 
@@ -111,7 +139,7 @@ class Editor {
     if (!this.#active) return false;
     this.#chosen.clear();
     if (this.tool === 'add') this.#add([at]);
-    this.map.redraw();
+    this.showChosen();
     return true;
   }
 
@@ -122,8 +150,25 @@ class Editor {
     for (const name of S_NAMING_OPTIONS.filter((it) => it in options)) {
       options[name] = options[name].filter((text) => !this.#chosen.has(text.replace(/@[^@]*$/, '')));
     }
+    const ranges = this.#rangesOfOthers();
     this.#chosen.clear();
-    this.#commit(left, options);
+    this.#commit(left, { options, ranges });
+  }
+
+  /** @param {string | undefined} id */
+  #ownRange(id) {
+    const { ranges } = this.store.document;
+    return id !== undefined && Object.hasOwn(ranges, id) ? ranges[id] : undefined;
+  }
+
+  #rangesOfOthers() {
+    return Object.fromEntries(Object.entries(this.store.document.ranges).filter(([id]) => !this.#chosen.has(id)));
+  }
+
+  /** Anything but a length gives the selected nodes the common range. @param {number} metres */
+  #setRange(metres) {
+    const own = metres > 0 ? [...this.#chosen].map((id) => [id, metres]) : [];
+    this.#commit(this.#nodes, { ranges: { ...this.#rangesOfOthers(), ...Object.fromEntries(own) } });
   }
 
   /** @param {Point} at */
@@ -157,19 +202,21 @@ class Editor {
     this.#commit([...nodes, ...places.map((at, nth) => sMoved(like(nth), this.#coordinates(at)))]);
   }
 
-  /** @param {NodeFeature[]} features */
-  #commit(features, options = this.store.document.options) {
-    const { network, links, project, program } = this.store.document;
+  /** @param {NodeFeature[]} features @param {Partial<StudioDocument>} [changes] */
+  #commit(features, changes) {
+    const { network, links, project, program, options, ranges } = { ...this.store.document, ...changes };
     const listed = links !== null || project !== null, range = this.preview?.range ?? 100;
     this.store.edit({
       network: { ...network, features },
       options: listed ? { ...options, range: [String(range)] } : options,
       links: null,
+      ranges,
       project: null,
       program: program === 'project' ? 'algorithm' : program,
     });
     const lost = project === null ? 'listed links' : "project's own links and scripts";
-    if (listed) sNotify(`Nodes are now linked by a range of ${range} m. Undo brings back the ${lost}.`);
+    const others = Object.keys(ranges).length ? ', or by their own' : '';
+    if (listed) sNotify(`Nodes are now linked by a range of ${range} m${others}. Undo brings back the ${lost}.`);
   }
 
   /** @param {Point | null} point */
@@ -193,7 +240,8 @@ class Editor {
       const { from, to } = this.#gesture;
       area.rect(from[0], from[1], to[0] - from[0], to[1] - from[1]);
     } else if (this.#reach && this.preview && links === null && project === null) {
-      area.arc(...map.toScreen(this.#reach), this.preview.range / map.metresPerPixel(this.#reach[1]), 0, 2 * Math.PI);
+      const range = this.#ownRange(this.#reacher) ?? this.preview.range;
+      area.arc(...map.toScreen(this.#reach), range / map.metresPerPixel(this.#reach[1]), 0, 2 * Math.PI);
     }
     context.lineWidth = 1;
     context.fill(area);

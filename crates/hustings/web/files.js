@@ -89,7 +89,7 @@ function sOfferNew(store, replace) {
     const { program, options } = store.document;
     const kept = Object.entries(options).filter(([name]) => ['algorithm', 'radio', 'loss', 'seed'].includes(name));
     replace({
-      name: 'network', network, links: null, project: null, timeline: '', options: Object.fromEntries(kept),
+      name: 'network', network, links: null, ranges: {}, project: null, timeline: '', options: Object.fromEntries(kept),
       program: program === 'project' ? 'algorithm' : program,
     });
     sById('new-dialog').close();

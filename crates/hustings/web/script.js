@@ -38,12 +38,13 @@ class ScriptPane {
         button.ariaPressed = String(button.value === program);
         button.hidden = button.value === 'project' && project === null;
       }
-      sById('script-pane').hidden = program !== 'script';
-      sById('script-pane').closest('aside')?.classList.toggle('s-wide', program === 'script');
-      if (program !== 'script') return;
+      const isShown = program !== 'algorithm' && script in scripts;
+      sById('script-pane').hidden = !isShown;
+      sById('script-pane').closest('aside')?.classList.toggle('s-wide', isShown);
+      if (!isShown) return;
       const shipped = hElement('optgroup', '', ...examples.map(([name], nth) => new Option(name, `/${nth}`)));
       shipped.label = 'Start from an example';
-      list.replaceChildren(...Object.keys(scripts).map((name) => new Option(name, name)), shipped);
+      list.replaceChildren(...Object.keys(scripts).map((name) => new Option(name, name)), ...(program === 'script' ? [shipped] : []));
       list.value = script;
       sFill(source, scripts[script] ?? '');
       check();
@@ -53,8 +54,8 @@ class ScriptPane {
   /** Marks the line, if `message` is about one of a script. @param {string} message */
   blame(message) {
     const { program, scripts } = this.store.document;
-    const [, file, line, text] = /^(.+?):(\d+): (.*)/.exec(message) ?? [];
-    if (program !== 'script' || !(file in scripts)) return;
+    const [, file, line, text] = /^(?:scripts[/\\])?(.+?):(\d+): (.*)/i.exec(message) ?? [];
+    if (program === 'algorithm' || !(file in scripts)) return;
     this.#mark([{ severity: 'error', file, line: Number(line), text }]);
     if (file === this.store.document.script) this.#goTo(Number(line));
   }

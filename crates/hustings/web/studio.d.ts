@@ -19,6 +19,8 @@ interface StudioDocument {
   name: string;
   network: NodeCollection;
   links: string | null;
+  /** By id, in metres. */
+  ranges: Record<string, number>;
   project: number | null;
   options: Record<string, string[]>;
   timeline: string;

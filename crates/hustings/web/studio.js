@@ -83,7 +83,7 @@ class Studio {
   #showProblems(mistake, warnings) {
     const { program, script } = this.store.document;
     // The script's editor shows its own.
-    const others = warnings.filter((warning) => program !== 'script' || !warning.startsWith(`${script}:`));
+    const others = warnings.filter((warning) => program === 'algorithm' || !warning.replace(/^scripts./i, '').startsWith(`${script}:`));
     const rows = others.slice(0, 20).map((warning) => hElement('p', 's-warning', sCause(warning)));
     sById('problems').replaceChildren(...(mistake ? [hElement('p', 's-error', sCause(mistake))] : []), ...rows);
   }
@@ -97,6 +97,7 @@ class Studio {
     }
     sById('hint').hidden = !editing;
     sById('killing').hidden = editing;
+    this.editor.showChosen();
     sById('scatter-field').hidden = !editing || tool !== 'scatter';
     sById('stage').classList.toggle('s-drawing', editing && tool !== 'move');
     sById('run').disabled = sById('compare').disabled = !this.store.document.network.features.length;

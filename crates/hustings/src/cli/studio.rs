@@ -1,5 +1,7 @@
 //! `hustings studio`.
 
+use std::sync::Arc;
+
 use hustings::{OSM_TILES, Studio};
 
 use crate::experiment::Experiment;
@@ -31,7 +33,9 @@ pub(crate) struct Studying {
 impl Studying {
     pub(crate) fn run(self) -> Verdict {
         let studio = Studio::new(&self.experiment.options()?, self.port.unwrap_or(0), &self.tiles)?;
-        let address = studio.address();
+        let (address, studio) = (studio.address(), Arc::new(studio));
+        #[cfg(unix)]
+        close_on_signal(studio.clone()).map_err(|cause| hustings::Error::File("signals".into(), cause))?;
         print(&format!("The studio is at {address}\nSave your work there before you press Ctrl-C here.\n"))?;
         if !self.no_browser && open::that_detached(&address).is_err() {
             tell("warning", "no browser could be started; open the address yourself");
@@ -39,4 +43,17 @@ impl Studying {
         studio.serve();
         Ok(true)
     }
+}
+
+/// The process still ends by the signal, but only once its temporary files are gone.
+#[cfg(unix)]
+fn close_on_signal(studio: Arc<Studio>) -> std::io::Result<()> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM])?;
+    std::thread::spawn(move || {
+        let signal = signals.forever().next()?;
+        studio.close();
+        signal_hook::low_level::emulate_default_handler(signal).ok()
+    });
+    Ok(())
 }

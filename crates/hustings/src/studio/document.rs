@@ -4,10 +4,13 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use hustings_network::Network;
-use hustings_sim::Site;
+use hustings_network::{Link, Network};
+use hustings_sim::{LinkModel, Site};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
+use super::project::seen_within;
 use super::refuse;
 use crate::election::site;
 use crate::summary::digits;
@@ -15,6 +18,8 @@ use crate::{Error, HeldNetwork, Kind, OPTIONS, Options, Spec};
 
 pub(super) const MAX_NODES: usize = hustings_viewer::MAX_NODES;
 const MAX_LINKS: usize = 20_000_000;
+/// In metres. Nodes that are one range apart on paper are linked, whatever rounding did.
+const SLACK: f64 = 1e-6;
 const NETWORK: &str = "the network";
 
 /// The options that a project's own scripts take.
@@ -45,9 +50,11 @@ pub(super) enum Program {
 pub(super) struct Document {
     pub(super) name: String,
     /// The nodes, as GeoJSON, whose properties carry the input's other columns.
-    pub(super) network: serde_json::Value,
+    pub(super) network: Option<Box<RawValue>>,
     /// An edge list, if links do not follow from the range.
     pub(super) links: Option<String>,
+    /// By id, the metres that some nodes reach in place of the common range.
+    pub(super) ranges: BTreeMap<String, f64>,
     /// The session's project that stands for the network, until a node is edited.
     pub(super) project: Option<usize>,
     pub(super) options: Typed,
@@ -99,6 +106,8 @@ pub(super) fn check_size(nodes: usize) -> Result<(), Error> {
 pub(super) struct Experiment<'a> {
     pub(super) document: &'a Document,
     pub(super) options: Options,
+    /// The range of the nodes that have none of their own.
+    pub(super) range: f64,
 }
 
 impl Document {
@@ -118,7 +127,9 @@ impl Document {
             options.memory.hold_scripts(self.scripts.clone());
             options.set("script", &self.script)?;
         }
-        Ok(Experiment { document: self, options })
+        let mut common = Options::default();
+        set_all(&mut common, &self.options, |spec| spec.name == "range" && self.program != Program::Project)?;
+        Ok(Experiment { document: self, options, range: common.values.range.unwrap_or(site::DEFAULT_RANGE) })
     }
 
     /// Whether an option bears on what the nodes now run.
@@ -126,8 +137,13 @@ impl Document {
         match self.program {
             Program::Project => OF_PROJECTS.contains(&spec.name),
             Program::Script if spec.name == "algorithm" => false,
+            _ if spec.name == "range" => !self.has_own_ranges(),
             _ => !is_for_reading(spec),
         }
+    }
+
+    fn has_own_ranges(&self) -> bool {
+        !self.ranges.is_empty() && self.links.is_none() && self.project.is_none()
     }
 
     pub(super) fn walks(&self) -> bool {
@@ -135,10 +151,19 @@ impl Document {
     }
 
     fn held_network(&self) -> HeldNetwork {
+        #[derive(Deserialize)]
+        struct Nodes {
+            features: Vec<Node>,
+        }
+        #[derive(Deserialize)]
+        struct Node {
+            geometry: Option<IgnoredAny>,
+        }
+        let nodes = self.network.as_deref().map_or("", RawValue::get);
+        let is_unplaced = |nodes: Nodes| nodes.features.iter().all(|node| node.geometry.is_none());
         let mut links = self.links.clone().map(String::into_bytes);
-        let has_positions = !self.network["features"][0]["geometry"].is_null();
-        let content = links.take_if(|_| !has_positions).unwrap_or_else(|| self.network.to_string().into());
-        HeldNetwork { content, links, columns: Vec::new() }
+        let only_links = links.take_if(|_| serde_json::from_str(nodes).is_ok_and(is_unplaced));
+        HeldNetwork { content: only_links.unwrap_or_else(|| nodes.into()), links, ..HeldNetwork::default() }
     }
 
     fn events(&self) -> Result<Options, Error> {
@@ -154,28 +179,56 @@ impl Document {
 
 impl Experiment<'_> {
     pub(super) fn site(&self) -> Result<Arc<Site>, Error> {
-        let network = site::network(&self.options)?;
+        let mut network = site::network(&self.options)?;
         check_size(network.len())?;
-        if likely_links(&network, self.range()) > MAX_LINKS {
-            let most = digits(MAX_LINKS as u64);
-            return Err(refuse(format!("this range gives over {most} links; shorten it")));
+        if self.document.has_own_ranges() {
+            network = self.linked_by_own_ranges(network)?;
         }
+        check_links(&network, self.range)?;
         Ok(Arc::new(site::link(network.into(), &self.options)?))
     }
 
-    pub(super) fn range(&self) -> f64 {
-        self.options.values.range.unwrap_or(site::DEFAULT_RANGE)
+    fn linked_by_own_ranges(&self, network: Network) -> Result<Network, Error> {
+        let ids: Vec<_> = (0..network.len()).map(|node| network.id(node).to_owned()).collect();
+        let ranges: Vec<_> =
+            ids.iter().map(|id| *self.document.ranges.get(id).unwrap_or(&self.range)).collect();
+        let longest = ranges.iter().copied().fold(0.0, f64::max);
+        check_links(&network, longest)?;
+        let (widest, at) = (Site::new(network.clone(), LinkModel::disc(longest), 1)?, network.positions());
+        let is_reached =
+            |link: &Link| at.is_some_and(|at| length(link, at) <= ranges[link.from as usize] + SLACK);
+        let links = Network::from_links(ids, widest.links().filter(is_reached).collect())?;
+        Ok(network.with_links_of(&links)?)
+    }
+
+    /// A message as the page should show it.
+    pub(super) fn shown(&self, message: String) -> String {
+        let project = self.options.values.network.as_ref().filter(|_| self.document.project.is_some());
+        project.map_or(message.clone(), |path| seen_within(path, &message))
     }
 }
 
-pub(super) fn distance(a: &[f64; 3], b: &[f64; 3]) -> f64 {
+fn distance(a: &[f64; 3], b: &[f64; 3]) -> f64 {
     a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
 }
 
-/// An estimate from a sample, so that a mistyped range cannot use up the memory that holds the edits.
-fn likely_links(network: &Network, range: f64) -> usize {
-    let Some(all) = network.positions().filter(|_| network.links().is_none()) else { return 0 };
+fn length(link: &Link, positions: &[[f64; 3]]) -> f64 {
+    distance(&positions[link.from as usize], &positions[link.to as usize])
+}
+
+/// Each listed link and its length, if the network has positions.
+pub(super) fn lengths(network: &Network) -> impl Iterator<Item = (&Link, f64)> {
+    let links = network.links().unwrap_or_default().iter();
+    links.filter_map(|link| Some((link, length(link, network.positions()?))))
+}
+
+/// Estimates the links from a sample, so that a mistyped range cannot use up the memory that holds the edits.
+fn check_links(network: &Network, range: f64) -> Result<(), Error> {
+    let Some(all) = network.positions().filter(|_| network.links().is_none()) else { return Ok(()) };
     let step = all.len().div_ceil(100);
     let neighbours = |node| all.iter().filter(|other| distance(node, other) <= range).count();
-    all.iter().step_by(step).map(neighbours).sum::<usize>() * step
+    if all.iter().step_by(step).map(neighbours).sum::<usize>() * step <= MAX_LINKS {
+        return Ok(());
+    }
+    Err(refuse(format!("a range of {range} m gives over {} links; shorten it", digits(MAX_LINKS as u64))))
 }

@@ -1,9 +1,8 @@
 //! Files that come from the page or go to it, held in memory.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::{self, Cursor, Read, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use zip::write::SimpleFileOptions;
@@ -11,6 +10,7 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::refuse;
 use crate::Error;
+use crate::project_files::leads_down;
 
 const MAX_UNPACKED: u64 = 128 << 20;
 
@@ -18,8 +18,8 @@ const MAX_UNPACKED: u64 = 128 << 20;
 #[derive(Debug, Default)]
 pub(super) struct Files(BTreeMap<String, Vec<u8>>);
 
-pub(super) fn has_extension(name: &str, extension: &str) -> bool {
-    Path::new(name).extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
+pub(super) fn has_extension(name: impl AsRef<Path>, extension: &str) -> bool {
+    name.as_ref().extension().is_some_and(|it| it.eq_ignore_ascii_case(extension))
 }
 
 pub(super) fn file_name(path: impl AsRef<Path>) -> String {
@@ -43,8 +43,7 @@ impl Files {
     }
 
     pub(super) fn add(&mut self, name: String, bytes: impl Into<Vec<u8>>) -> Result<(), Error> {
-        let leads_down = Path::new(&name).components().all(|part| matches!(part, Component::Normal(_)));
-        if name.is_empty() || name.contains('\\') || !leads_down {
+        if name.is_empty() || name.contains('\\') || !leads_down(name.as_ref()) {
             return Err(refuse(format!("`{name}` is not a plain name for a file; rename it")));
         }
         self.0.insert(name, bytes.into());
@@ -89,35 +88,5 @@ impl Files {
             (None, []) => Err(refuse(format!("the scenario needs {wanted}; open the two together"))),
             _ => Err(refuse(format!("several files are named {wanted}; open only the right one"))),
         }
-    }
-}
-
-/// Where a CupCarbon project comes from.
-#[derive(Debug)]
-pub(super) enum ProjectSource {
-    /// The command line.
-    Named(PathBuf),
-    /// Uploaded files, and the name of the project's folder or `.cup` file among them.
-    Uploaded(Files, PathBuf),
-}
-
-impl ProjectSource {
-    /// Gives `work` the project's path. Uploads lie in a private temporary folder for just that long.
-    pub(super) fn visit<T>(&self, work: impl FnOnce(&Path) -> Result<T, Error>) -> Result<T, Error> {
-        let (files, within) = match self {
-            Self::Named(path) => return work(path),
-            Self::Uploaded(files, within) => (files, within),
-        };
-        let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let folder = builder.prefix("hustings-").tempdir().map_err(Error::at(&std::env::temp_dir()))?;
-        for (name, bytes) in files.iter() {
-            let path = folder.path().join(name);
-            let written = fs::create_dir_all(path.with_file_name("")).and_then(|()| fs::write(&path, bytes));
-            written.map_err(Error::at(Path::new(name)))?;
-        }
-        let prefix = folder.path().join("").display().to_string();
-        work(&folder.path().join(within)).map_err(|error| refuse(error.to_string().replace(&prefix, "")))
     }
 }

@@ -4,6 +4,7 @@ mod document;
 mod files;
 mod guard;
 mod opening;
+mod project;
 mod running;
 mod saving;
 mod session;
@@ -80,6 +81,11 @@ impl Studio {
                 scope.spawn(|| self.respond(request));
             }
         });
+    }
+
+    /// Cancels all runs, and returns once no temporary file is left. Further requests are refused.
+    pub fn close(&self) {
+        self.session.close();
     }
 
     fn respond(&self, mut request: Request) {

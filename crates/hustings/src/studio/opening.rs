@@ -1,5 +1,6 @@
 //! From the command line, or from uploaded files, to a document.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use hustings_cupcarbon::project::Project;
@@ -7,9 +8,11 @@ use hustings_cupcarbon::runtime;
 use hustings_network::{Format, Network, ReadOptions};
 use serde::Serialize;
 use serde_json::Value;
+use serde_json::value::{RawValue, to_raw_value};
 
 use super::document::{self, Document, Program, Typed, is_event_key, is_for_reading};
-use super::files::{Files, ProjectSource, file_name, has_extension};
+use super::files::{Files, file_name, has_extension};
+use super::project::{Source, seen_within};
 use super::refuse;
 use crate::election::site;
 use crate::options::read_scenario;
@@ -26,7 +29,7 @@ pub(super) struct Opened {
     /// Without a network if only scripts were opened.
     pub(super) document: Document,
     #[serde(skip)]
-    pub(super) project: Option<ProjectSource>,
+    pub(super) project: Option<Source>,
     /// How the network's file was understood.
     reading: String,
 }
@@ -46,7 +49,7 @@ pub(super) fn named(options: &Options) -> Result<Opened, Error> {
     }
     let scenario = options.scenario().map(read_scenario).transpose()?;
     let mut opened = open(&options, scenario.as_deref())?;
-    opened.project = project_of(&options).cloned().map(ProjectSource::Named);
+    opened.project = project_of(&options).cloned().map(Source::Named);
     if let Some(path) = &options.values.script {
         let scripts = &mut opened.document.scripts;
         let compiled = runtime::compile_file_and(path, |name, bytes| {
@@ -61,7 +64,7 @@ pub(super) fn named(options: &Options) -> Result<Opened, Error> {
 }
 
 /// The nodes that `nodes`, `shape` and `seed` give, as GeoJSON.
-pub(super) fn generated(typed: &Typed) -> Result<Value, Error> {
+pub(super) fn generated(typed: &Typed) -> Result<Option<Box<RawValue>>, Error> {
     let mut options = Options::default();
     document::set_all(&mut options, typed, |_| true)?;
     Ok(open(&options, None)?.document.network)
@@ -96,16 +99,24 @@ pub(super) fn uploaded(files: Files, typed: &Typed) -> Result<Opened, Error> {
         scripts.extend(wanted.map(|(name, bytes)| (file_name(name), text(bytes))));
     }
 
-    let project = project.map(|within| ProjectSource::Uploaded(files, within));
+    let cup = files.iter().map(|(name, _)| Path::new(name)).find(|name| has_extension(name, "cup"));
+    let name = project.iter().map(PathBuf::as_path).chain(cup).find_map(Path::file_stem);
+    let project_name =
+        name.filter(|_| project.is_some() && scenario.is_none()).map(|it| it.display().to_string());
+    let project = project.map(|named| Source::among(&files, &named));
     let mut opened = match &project {
         Some(project) => project.visit(|path| {
             options.set("network", &path.to_string_lossy())?;
-            open(&options, scenario.as_deref())
+            let opened = open(&options, scenario.as_deref())?;
+            Ok(Opened { reading: seen_within(path, &opened.reading), ..opened })
         })?,
         None => open(&options, scenario.as_deref())?,
     };
     if source(&options).is_none() {
-        opened.document.network = Value::Null;
+        opened.document.network = None;
+    }
+    if let Some(name) = project_name {
+        opened.document.name = name;
     }
     opened.document.scripts.extend(scripts);
     Ok(Opened { project: project.filter(|_| opened.document.links.is_none()), ..opened })
@@ -165,7 +176,7 @@ fn open(options: &Options, scenario: Option<&str>) -> Result<Opened, Error> {
         name: first_input
             .and_then(|it| it.file_stem())
             .map_or("network".into(), |it| it.display().to_string()),
-        network: geojson(&network)?,
+        network: Some(geojson(&network)?),
         links: (!links.is_empty()).then(|| text(&links)),
         timeline: scenario.map(timeline).transpose()?.unwrap_or_default(),
         ..Document::default()
@@ -179,8 +190,10 @@ fn open(options: &Options, scenario: Option<&str>) -> Result<Opened, Error> {
     if let Some(project) = project.and_then(|path| Project::open(path).ok()) {
         let script = |name: String| Some((name.clone(), text(&project.script(&name).ok()?.bytes)));
         document.scripts.extend(project.script_names().into_iter().filter_map(script));
-        let is_scripted = project.nodes.iter().any(|node| node.script.is_some());
-        if is_scripted && scenario.is_none() && !options.is_set("algorithm") {
+        document.ranges = unusual_ranges(&project, &network);
+        let first = project.nodes.iter().find_map(|node| project.script(node.script.as_ref()?).ok());
+        document.script = first.map(|it| file_name(it.file)).unwrap_or_default();
+        if !document.script.is_empty() && scenario.is_none() && !options.is_set("algorithm") {
             document.program = Program::Project;
         }
     }
@@ -190,8 +203,22 @@ fn open(options: &Options, scenario: Option<&str>) -> Result<Opened, Error> {
     Ok(Opened { document, project: None, reading: network.reading().to_string() })
 }
 
+/// For each node whose radio is not like most: a range as long as its longest link.
+fn unusual_ranges(project: &Project, network: &Network) -> BTreeMap<String, f64> {
+    let mut radii: Vec<_> = project.nodes.iter().map(|node| node.radio().radius).collect();
+    radii.sort_by(f64::total_cmp);
+    let unusual = project.nodes.iter().filter(|node| node.radio().radius != radii[radii.len() / 2]);
+    let mut ranges: BTreeMap<_, _> = unusual.map(|node| (node.id.to_string(), 1.0_f64)).collect();
+    for (link, metres) in document::lengths(network) {
+        if let Some(range) = ranges.get_mut(network.id(link.from as usize)) {
+            *range = range.max(metres.ceil());
+        }
+    }
+    ranges
+}
+
 /// The nodes, with cells that keep their meaning away from their file and in a browser.
-fn geojson(network: &Network) -> Result<Value, Error> {
+fn geojson(network: &Network) -> Result<Box<RawValue>, Error> {
     let mut bytes = Vec::new();
     network.write(Format::GeoJson, &[], &mut bytes).map_err(refuse)?;
     let mut nodes: Value = serde_json::from_slice(&bytes).map_err(refuse)?;
@@ -207,7 +234,7 @@ fn geojson(network: &Network) -> Result<Value, Error> {
             }
         }
     }
-    Ok(nodes)
+    to_raw_value(&nodes).map_err(refuse)
 }
 
 /// A scenario's events, each with its actions on one line and in their order.

@@ -9,7 +9,7 @@ use hustings_viewer::{Caption, Layout, Recorder, Replay};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::document::{Document, Experiment, Program, distance};
+use super::document::{Document, Experiment, Program, lengths};
 use crate::memory::compile_among;
 use crate::{Election, Error, Report, Run, Survey};
 
@@ -46,17 +46,19 @@ pub(super) fn preview(experiment: &Experiment) -> Result<Preview, Error> {
         Err(Error::Scripts(runtime::Error::Compile(_))) if options.is_set("script") => (None, Vec::new()),
         Err(error) => (Some(error.to_string()), Vec::new()),
     };
-    let longest = site.network().links().zip(site.network().positions()).and_then(|(links, at)| {
-        links.iter().map(|link| distance(&at[link.from as usize], &at[link.to as usize])).reduce(f64::max)
-    });
+    let (document, network) = (experiment.document, site.network());
+    let is_usual = |node: u32| !document.ranges.contains_key(network.id(node as usize));
+    let listed = lengths(network).filter(|_| document.links.is_some() || document.project.is_some());
+    let usual = listed.filter(|(link, _)| is_usual(link.from) && is_usual(link.to));
+    let longest = usual.map(|(_, metres)| metres).reduce(f64::max);
     let (both_ways, one_way) = site.link_counts();
     Ok(Preview {
         layout: Layout::of(&site),
         links: both_ways + one_way,
         components: site.roots(&[]).len(),
-        range: longest.map_or(experiment.range(), |metres| metres.ceil().max(1.0)),
-        mistake,
-        warnings,
+        range: longest.map_or(experiment.range, |metres| metres.ceil().max(1.0)),
+        mistake: mistake.map(|it| experiment.shown(it)),
+        warnings: warnings.into_iter().map(|it| experiment.shown(it)).collect(),
     })
 }
 
@@ -94,8 +96,8 @@ pub(super) fn replay(experiment: &Experiment, cancelled: Cancelled) -> Result<Pl
         let mut recorder = Recorder::new(&run.scripts.site)?;
         let simulation = run.scripts.simulation().on_progress(&mut progress).observe(&mut recorder);
         let report = run.scripts.run(simulation, None)?;
-        let warnings = run.warnings().into_iter().chain(run.cut_short(&report)).collect();
-        return Ok(played(recorder, run.caption(&report), warnings));
+        let warnings = run.warnings().into_iter().chain(run.cut_short(&report));
+        return Ok(played(recorder, run.caption(&report), warnings.map(|it| experiment.shown(it)).collect()));
     }
     let site = experiment.site()?;
     let mut recorder = Recorder::new(&site)?;

@@ -9,14 +9,15 @@ use hustings_senscript::Dialect;
 use hustings_sim::Site;
 use serde::{Deserialize, Serialize};
 
-use super::document::{self, EXAMPLES, Experiment, Program};
+use super::document::{self, Document, EXAMPLES, Experiment, Program};
 use super::files::Files;
+use super::project::OpenProject;
 use super::refuse;
 use crate::memory::compile_among;
 use crate::options::toml_value;
 use crate::{Election, Error, Kind};
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(super) enum SaveAs {
     Scenario,
@@ -34,17 +35,36 @@ pub(super) struct Download {
     note: String,
 }
 
+impl Download {
+    fn of(document: &Document, extension: &str, (bytes, note): (Vec<u8>, String)) -> Self {
+        Self { name: format!("{}.{extension}", stem(document)), content: BASE64_STANDARD.encode(bytes), note }
+    }
+}
+
+fn stem(document: &Document) -> String {
+    let name = document.name.replace(|it: char| !it.is_alphanumeric() && it != '_', "-");
+    Some(name.trim_matches('-')).filter(|it| !it.is_empty()).unwrap_or("network").to_owned()
+}
+
+/// A project as it came, with the edits to its scripts.
+pub(super) fn own_project(document: &Document, project: &OpenProject) -> Result<Download, Error> {
+    let mut files = Files::default();
+    for (name, bytes) in project.files(document)?.files {
+        files.add(name.to_string_lossy().replace('\\', "/"), bytes)?;
+    }
+    // Its own folders come with its files. Empty ones of a later version would hide those of an earlier.
+    let folders: Vec<_> = FOLDERS.into_iter().filter(|it| !it.starts_with("config/")).collect();
+    let note = "It is the project with your edits to its scripts, and without its results and logs.";
+    Ok(Download::of(document, "zip", (files.zip(&stem(document), &folders).map_err(refuse)?, note.into())))
+}
+
 pub(super) fn save(format: SaveAs, experiment: &Experiment) -> Result<Download, Error> {
-    let name = experiment.document.name.trim().replace(|it: char| !it.is_alphanumeric() && it != '_', "-");
-    let name = Some(name.trim_matches('-')).filter(|it| !it.is_empty()).unwrap_or("network");
-    if experiment.document.program == Program::Project && matches!(format, SaveAs::Scenario | SaveAs::Project)
-    {
-        return Err(refuse(
-            "a project's own scripts stay in its folder; choose an algorithm or a script first",
-        ));
+    let name = &stem(experiment.document);
+    if experiment.document.program == Program::Project && format == SaveAs::Scenario {
+        return Err(refuse("a scenario has one script for all nodes; save this as a CupCarbon project"));
     }
     let site = experiment.site()?;
-    let (extension, (bytes, note)) = match format {
+    let (extension, content) = match format {
         SaveAs::Csv => ("csv", table(&site, Format::Csv)?),
         SaveAs::GeoJson => ("geojson", table(&site, Format::GeoJson)?),
         SaveAs::Project => ("zip", project(name, experiment, &site)?),
@@ -54,7 +74,7 @@ pub(super) fn save(format: SaveAs, experiment: &Experiment) -> Result<Download, 
             ("zip", scenario(name, experiment, &site)?)
         }
     };
-    Ok(Download { name: format!("{name}.{extension}"), content: BASE64_STANDARD.encode(bytes), note })
+    Ok(Download::of(experiment.document, extension, content))
 }
 
 fn nodes(site: &Site, format: Format) -> Result<Vec<u8>, Error> {

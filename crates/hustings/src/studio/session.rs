@@ -1,17 +1,20 @@
 //! What the studio remembers, and the calls that the page makes.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, RwLock};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::document::{self, Document, EXAMPLES, Experiment, OF_PROJECTS};
-use super::files::{Files, ProjectSource};
+use super::document::{self, Document, EXAMPLES, Experiment, OF_PROJECTS, Program};
+use super::files::Files;
 use super::opening::{self, Opened};
-use super::{refuse, running, saving};
+use super::project::OpenProject;
+use super::saving::{self, SaveAs};
+use super::{refuse, running};
 use crate::options::RADIOS;
+use crate::sweep::workers::lock;
 use crate::{Algorithm, Error, Kind, Options};
 
 pub(super) struct Session {
@@ -19,13 +22,12 @@ pub(super) struct Session {
     /// The latest that the page sent, for when it is reloaded.
     document: Mutex<Document>,
     /// Every project opened, since undo can go back to any of them.
-    projects: Mutex<Vec<Arc<ProjectSource>>>,
+    projects: Mutex<Vec<Arc<OpenProject>>>,
     /// Counts cancellations. A run goes on while this is as it was at its start.
     turn: AtomicU64,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    is_closed: AtomicBool,
+    /// Each call under way holds this for reading.
+    calls: RwLock<()>,
 }
 
 fn read<T: DeserializeOwned>(body: &[u8]) -> Result<T, Error> {
@@ -38,14 +40,31 @@ fn write(answer: impl Serialize) -> Result<Vec<u8>, Error> {
 
 impl Session {
     pub(super) fn new(options: &Options, tiles: &str) -> Result<Self, Error> {
-        let Opened { mut document, project, .. } = opening::named(options)?;
-        document.project = project.as_ref().map(|_| 0);
-        Ok(Self {
+        let session = Self {
             tiles: tiles.to_owned(),
-            document: Mutex::new(document),
-            projects: Mutex::new(project.into_iter().map(Arc::new).collect()),
+            document: Mutex::default(),
+            projects: Mutex::default(),
             turn: AtomicU64::new(0),
-        })
+            is_closed: AtomicBool::new(false),
+            calls: RwLock::default(),
+        };
+        *lock(&session.document) = session.admit(opening::named(options)?).document;
+        Ok(session)
+    }
+
+    /// Keeps what was opened, if it is a project.
+    fn admit(&self, mut opened: Opened) -> Opened {
+        if let Some(source) = opened.project.take() {
+            let mut projects = lock(&self.projects);
+            opened.document.project = Some(projects.len());
+            projects.push(Arc::new(OpenProject { source, scripts: opened.document.scripts.clone() }));
+        }
+        opened
+    }
+
+    pub(super) fn close(&self) {
+        self.is_closed.store(true, Ordering::SeqCst);
+        drop(self.calls.write());
     }
 
     pub(super) fn turn(&self) -> u64 {
@@ -53,9 +72,11 @@ impl Session {
     }
 
     pub(super) fn call(&self, name: &str, body: &[u8], turn: u64) -> Result<Vec<u8>, Error> {
-        let cancelled = || self.turn() != turn;
+        let (_under_way, is_closed) = (self.calls.read(), || self.is_closed.load(Ordering::SeqCst));
+        let cancelled = || self.turn() != turn || is_closed();
         match name {
-            "start" => write(self.start()),
+            _ if is_closed() => Err(refuse("the studio has ended")),
+            "start" => self.start(),
             "cancel" => write(self.turn.fetch_add(1, Ordering::Relaxed)),
             "keep" => {
                 *lock(&self.document) = read(body)?;
@@ -68,17 +89,16 @@ impl Session {
             "generate" => write(opening::generated(&read(body)?)?),
             "open" => {
                 let (files, options) = read(body)?;
-                let mut opened = opening::uploaded(Files::of_uploads(files)?, &options)?;
-                if let Some(project) = opened.project.take() {
-                    let mut projects = lock(&self.projects);
-                    opened.document.project = Some(projects.len());
-                    projects.push(Arc::new(project));
-                }
-                write(opened)
+                write(self.admit(opening::uploaded(Files::of_uploads(files)?, &options)?))
             }
             "save" => {
                 let (format, document) = read(body)?;
-                self.with(&document, |it| write(saving::save(format, it)?))
+                match self.project(&document)?.filter(|_| document.program == Program::Project) {
+                    Some(project) if format == SaveAs::Project => {
+                        write(saving::own_project(&document, &project)?)
+                    }
+                    _ => self.with(&document, |it| write(saving::save(format, it)?)),
+                }
             }
             _ => Err(refuse(format!("the studio has no call `{name}`"))),
         }
@@ -89,13 +109,25 @@ impl Session {
         document: &Document,
         work: impl FnOnce(&Experiment) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let Some(index) = document.project else { return work(&document.experiment(None)?) };
-        let project = lock(&self.projects).get(index).cloned();
-        let project = project.ok_or_else(|| refuse("this project is not open; open it again"))?;
-        project.visit(|path| work(&document.experiment(Some(path))?))
+        match self.project(document)? {
+            Some(project) => project.visit(document, |path| work(&document.experiment(Some(path))?)),
+            None => work(&document.experiment(None)?),
+        }
     }
 
-    fn start(&self) -> Value {
+    fn project(&self, document: &Document) -> Result<Option<Arc<OpenProject>>, Error> {
+        let find = |index| lock(&self.projects).get(index).cloned();
+        let absent = || refuse("this project is not open; open it again");
+        document.project.map(|index: usize| find(index).ok_or_else(absent)).transpose()
+    }
+
+    fn start(&self) -> Result<Vec<u8>, Error> {
+        #[derive(Serialize)]
+        struct Setup<'a> {
+            document: &'a Document,
+            #[serde(flatten)]
+            rest: Value,
+        }
         let choices = |name| match name {
             "algorithm" => Algorithm::ALL.iter().map(|it| it.0).collect(),
             "radio" => RADIOS.iter().map(|it| it.0).collect(),
@@ -109,9 +141,10 @@ impl Session {
                 "ofProjects": OF_PROJECTS.contains(&spec.name),
             })
         });
-        json!({
-            "document": *lock(&self.document), "options": options.collect::<Vec<_>>(),
+        let rest = json!({
+            "options": options.collect::<Vec<_>>(),
             "examples": EXAMPLES, "tiles": self.tiles, "mostNodes": document::MAX_NODES,
-        })
+        });
+        write(Setup { document: &lock(&self.document), rest })
     }
 }

@@ -23,7 +23,7 @@ impl Stop {
 }
 
 /// A worker's panic reaches the caller anyway, so a poisoned lock needs no report of its own.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
