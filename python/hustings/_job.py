@@ -42,6 +42,8 @@ class Builder:
         self._graph_nodes: list[Any] | None = None
         self._frame_columns: dict[str, Any] = {}
         self._frames: set[str] = set()
+        self._rows: range | None = None
+        self._joined: set[str] = set()
 
     def takes_as_scenario(self, spec: Spec, value: Any) -> bool:
         is_path = spec.name == "network" and isinstance(value, str | os.PathLike)
@@ -77,9 +79,17 @@ class Builder:
             if not is_frame(value):
                 raise TypeError("links must be a path, a graph, or a frame with the columns from and to")
             columns = {str(heading): series for heading, series in value.items()}
+        elif is_frame(value):
+            import pandas
+
+            frame = _networks.with_headings(value)
+            joined = {heading: pandas.Series(it) for heading, it in self._by_row(frame).items()}
+            columns = self._frame_columns = _networks.frame_columns(frame) | joined
         else:
-            frame = _networks.as_frame(value)
-            columns = self._frame_columns = _networks.frame_columns(frame) | self._columns_by_row(frame)
+            points = _networks.as_points(value)
+            self._rows = range(len(points))
+            self.job.held.append(_networks.hold_points(name, points, self._by_row(points)))
+            return name
         self._frames.add(name)
         self.job.held.append(_networks.hold_frame(name, columns))
         return name
@@ -89,20 +99,19 @@ class Builder:
         names = [it for value in given for it in (value if isinstance(value, list | tuple) else [value])]
         return [it for it in names if isinstance(it, str)]
 
-    def _columns_by_row(self, frame: Any) -> dict[str, Any]:
-        """Values in the frame's order join it, as only the reader knows which column holds the ids."""
-        import pandas
-
+    def _by_row(self, rows: Any) -> dict[str, Any]:
+        """Values in the order of a frame or array join it, as only the reader knows each row's id."""
         columns = {}
         for option, heading in COLUMNS.items():
             value = self._options.get(option)
             if value is None or not self.is_per_node(option, value):
                 continue
-            if isinstance(value, pandas.Series) and frame.index.isin(value.index).all():
-                value = value if value.index.equals(frame.index) else value.reindex(frame.index)
+            if is_frame(rows) and is_a(value, "pandas", "Series") and rows.index.isin(value.index).all():
+                value = value if value.index.equals(rows.index) else value.reindex(rows.index)
             elif hasattr(value, "items") and not has_no_labels(value):
                 continue
-            columns[f"{heading} (given)"] = pandas.Series(one_each(option, value, len(frame)))
+            columns[f"{heading} (given)"] = one_each(option, value, len(rows))
+        self._joined.update(columns)
         return columns
 
     def is_per_node(self, option: str, value: Any) -> bool:
@@ -110,7 +119,7 @@ class Builder:
 
     def _hold_column(self, spec: Spec, value: Any) -> str:
         name = f"{COLUMNS[spec.name]} (given)"
-        if name in self._frame_columns:
+        if name in self._joined:
             return name
         ids = None
         if type(value).__module__.startswith("networkx"):  # a view of pairs, such as `graph.degree`
@@ -123,15 +132,15 @@ class Builder:
         self.job.columns.append(Column(name, ids, values.tolist()))
         return name
 
-    def labels(self, reading: Mapping[str, Any]) -> dict[str, Any] | None:
-        """From ids to the caller's labels, in the caller's order, if the network came from memory."""
+    def labels(self, reading: Mapping[str, Any]) -> dict[str, Any] | range | None:
+        """From ids to the caller's labels, in the caller's order; or an array's rows; or None for a file."""
         headings = [reading["id"]] if reading["id"] else reading["link_ends"]
         columns = [self._frame_columns[it] for it in headings if it in self._frame_columns]
         if columns:
             return {id_of(label, it): label for it in columns for label in it.dropna().tolist()}
         if self._graph_nodes is not None:
             return {str(node).strip(): node for node in self._graph_nodes}
-        return None
+        return self._rows
 
     @contextmanager
     def in_callers_terms(self) -> Iterator[None]:

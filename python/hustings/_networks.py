@@ -27,6 +27,7 @@ class Held(NamedTuple):
     content: bytes
     links: bytes | None
     columns: list[Column]
+    is_points: bool = False
 
 
 def is_graph(value: object) -> bool:
@@ -37,18 +38,33 @@ def is_frame(value: object) -> bool:
     return is_a(value, "pandas", "DataFrame")
 
 
-def as_frame(network: Any) -> Any:
-    """Points become a frame. So does a frame that was made of them, and has no headings."""
-    import numpy
-    import pandas
-
-    if is_frame(network) and not all(isinstance(it, numbers.Integral) for it in network.columns):
-        return network
+def as_points(network: Any) -> Any:
     points = floats(network, "network")
     if points.ndim != 2 or points.shape[1] not in (2, 3):
         raise ValueError(f"network has the shape {points.shape}; give a row of x, y or x, y, z for each node")
-    index = network.index if is_frame(network) else None
-    return pandas.DataFrame(numpy.asarray(points), index, METRES[: points.shape[1]])
+    return points
+
+
+def with_headings(frame: Any) -> Any:
+    """A frame that was made of points has none."""
+    import pandas
+
+    if not all(isinstance(it, numbers.Integral) for it in frame.columns):
+        return frame
+    return pandas.DataFrame(as_points(frame), frame.index, METRES[: frame.shape[1]])
+
+
+def hold_points(name: str, points: Any, by_row: Mapping[str, Any]) -> Held:
+    import numpy
+
+    if not (is_finite := numpy.isfinite(points)).all():
+        row = is_finite.all(axis=1).argmin()
+        raise ValueError(f"{name}, row {row}: {points[row].tolist()} is no position; give finite numbers")
+    padded = numpy.zeros((len(points), 3))
+    padded[:, : points.shape[1]] = points
+    heights = {"z": points[:, 2]} if points.shape[1] == 3 else {}
+    columns = [Column(heading, None, values.tolist()) for heading, values in {**heights, **by_row}.items()]
+    return Held(name, padded.tobytes(), None, columns, is_points=True)
 
 
 def floats(values: Any, name: str) -> Any:

@@ -68,7 +68,7 @@ class Result(Report):
         summary: str,
         call: tuple[str, Job],
         nodes: list[tuple[str, list[Any]]] | None,
-        labels: Mapping[str, Any] | None,
+        labels: dict[str, Any] | range | None,
     ) -> None:
         self.marked: list[str] | None = None
         self.boundaries: list[list[str]] | None = None
@@ -98,11 +98,15 @@ class Result(Report):
         for name in NODE_COLUMNS:
             frame[name] = pandas.Series(self._labelled(columns[name]), dtype=object)
         frame.index = pandas.Index(self._labelled(ids), name="id", tupleize_cols=False)
-        places = {id: place for place, id in enumerate(self._labels or ())}
+        if not isinstance(self._labels, dict):
+            return frame
+        places = {id: place for place, id in enumerate(self._labels)}
         return frame.iloc[sorted(range(len(ids)), key=lambda row: places.get(ids[row], row))]
 
     def _labelled(self, ids: list[Any]) -> list[Any]:
-        return [(self._labels or {}).get(id, id) for id in ids]
+        if isinstance(self._labels, range):
+            return [id and int(id) for id in ids]
+        return list(map(self._labels.get, ids, ids) if self._labels else ids)
 
     def __repr__(self) -> str:
         return self._described("algorithm", "nodes", "correct", "leaders", "transmissions", "agreed_s")

@@ -67,7 +67,7 @@ def sweep(
     else:
         task = Task(native, builder.job, threads or 1)
         rows, summary = native.join(spread(executor, task, native.runs, chunk_size))
-    runs = Runs(rows)
+    runs = Runs(rows, copy=False)
     runs.summary = DataFrame(summary)
     return runs
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use hustings::{Error, Grid, HeldColumn, HeldNetwork, Memory, OPTIONS, Options};
+use hustings::{Error, Grid, HeldColumn, HeldContent, HeldNetwork, Memory, OPTIONS, Options};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -18,6 +18,8 @@ struct Column(String, Option<Vec<String>>, Vec<f64>);
 struct Held {
     name: String,
     content: PyBackedBytes,
+    /// Whether the content is three packed `float64`s for each node, and not a table.
+    is_points: bool,
     links: Option<PyBackedBytes>,
     columns: Vec<Column>,
 }
@@ -34,6 +36,16 @@ pub(crate) struct Job {
 impl From<&Column> for HeldColumn {
     fn from(Column(name, ids, values): &Column) -> Self {
         Self { name: name.clone(), ids: ids.clone(), values: values.clone() }
+    }
+}
+
+impl Held {
+    fn content(&self) -> HeldContent {
+        if !self.is_points {
+            return HeldContent::File(self.content.to_vec());
+        }
+        let points = self.content.as_chunks().0.as_chunks().0.iter();
+        HeldContent::Points(points.map(|point: &[_; 3]| point.map(f64::from_ne_bytes)).collect())
     }
 }
 
@@ -76,7 +88,7 @@ impl Job {
         let mut memory = Memory::default();
         for held in &self.held {
             let network = HeldNetwork {
-                content: held.content.to_vec(),
+                content: held.content(),
                 links: held.links.as_deref().map(<[u8]>::to_vec),
                 columns: held.columns.iter().map(HeldColumn::from).collect(),
             };

@@ -1,6 +1,7 @@
 //! `hustings._native`: the library, as the Python package calls it.
 #![cfg(feature = "extension")]
 
+mod columns;
 mod job;
 mod replay;
 mod single;

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use hustings::{Error, Parcel, Row, Summary};
-use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
-use pyo3::types::{IntoPyDict, PyBytes, PyDict, PyList};
-use serde_json::Value;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
+use pyo3::types::{PyBytes, PyDict};
 
+use crate::columns::Columns;
 use crate::job::{Job, exception, json};
 use crate::stop::Stop;
 
@@ -62,7 +61,7 @@ impl Sweep {
     }
 
     /// `chunks` are what `run_chunk` gave, for all runs in order.
-    fn join<'py>(&self, py: Python<'py>, chunks: Vec<String>) -> PyResult<Tables<'py>> {
+    fn join<'py>(&self, py: Python<'py>, chunks: Vec<PyBackedStr>) -> PyResult<Tables<'py>> {
         self.tables(py, chunks.into_iter().map(|chunk| from_json(&chunk).map_err(exception)))
     }
 }
@@ -73,16 +72,15 @@ impl Sweep {
         py: Python<'py>,
         batches: impl Iterator<Item = PyResult<Vec<Row>>>,
     ) -> PyResult<Tables<'py>> {
-        let (mut summary, runs) = (Summary::new(&self.0), Columns::new(py, self.0.columns()));
+        let (mut summary, mut runs) = (Summary::new(&self.0), Columns::new(py, self.0.columns()));
         for rows in batches {
             let rows = rows?;
             summary.add_rows(&rows).map_err(exception)?;
-            runs.extend(&rows)?;
+            rows.into_iter().try_for_each(|row| runs.push(row))?;
         }
-        let summary = summary.table();
-        let points = Columns::new(py, &summary.columns);
-        points.extend(&summary.rows)?;
-        Ok((runs.into_dict(py)?, points.into_dict(py)?))
+        let mut points = Columns::new(py, &summary.columns());
+        summary.rows().try_for_each(|row| points.push(row))?;
+        Ok((runs.into_dict()?, points.into_dict()?))
     }
 }
 
@@ -108,41 +106,4 @@ pub(crate) fn run_chunk(
 fn from_json<T: serde::de::DeserializeOwned>(text: &str) -> Result<T, Error> {
     serde_json::from_str(text)
         .map_err(|error| Error::Input(format!("{error}; install one version of Hustings everywhere")))
-}
-
-struct Columns<'py>(Vec<(String, Bound<'py, PyList>)>);
-
-impl<'py> Columns<'py> {
-    fn new(py: Python<'py>, names: &[String]) -> Self {
-        Self(names.iter().map(|name| (name.clone(), PyList::empty(py))).collect())
-    }
-
-    /// Consecutive equal cells, which are most of a sweep's, share one object.
-    fn extend(&self, rows: &[Row]) -> PyResult<()> {
-        for (place, (_, list)) in self.0.iter().enumerate() {
-            list.py().check_signals()?;
-            for alike in rows.chunk_by(|a, b| a[place] == b[place]) {
-                let object = cell(list.py(), &alike[0][place])?;
-                alike.iter().try_for_each(|_| list.append(&object))?;
-            }
-        }
-        Ok(())
-    }
-
-    fn into_dict(self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        self.0.into_py_dict(py)
-    }
-}
-
-/// As pandas would read it from `runs.csv`.
-fn cell<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
-    match value {
-        Value::Null => f64::NAN.into_bound_py_any(py),
-        Value::Bool(flag) => flag.into_bound_py_any(py),
-        Value::Number(number) => match number.as_u64() {
-            Some(count) => count.into_bound_py_any(py),
-            None => number.as_f64().into_bound_py_any(py),
-        },
-        _ => hustings::cell_text(value).into_bound_py_any(py),
-    }
 }

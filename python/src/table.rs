@@ -3,14 +3,14 @@
 use std::fmt::Write;
 
 use pyo3::prelude::*;
-use pyo3::pybacked::PyBackedBytes;
+use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::PyBytes;
 
 #[derive(FromPyObject)]
 pub(crate) enum Cells {
     /// Packed `float64`s, where NaN is an empty cell.
     Numbers(PyBackedBytes),
-    Text(Vec<String>),
+    Text(Vec<PyBackedStr>),
 }
 
 impl Cells {
@@ -30,7 +30,7 @@ impl Cells {
                     let _ = write!(out, "{number}");
                 }
             }
-            Self::Text(cells) => quote(cells.get(row).map_or("", String::as_str), out),
+            Self::Text(cells) => quote(cells.get(row).map_or("", |text| text), out),
         }
     }
 }
@@ -38,7 +38,7 @@ impl Cells {
 /// Text is always quoted, so that none is taken for a comment or a delimiter.
 fn quote(text: &str, out: &mut String) {
     if !text.is_empty() {
-        out.extend(["\"", &text.replace('"', "\"\""), "\""]);
+        text.split('"').for_each(|part| out.extend(["\"", part, "\""]));
     }
 }
 

@@ -75,6 +75,7 @@ def test_per_node_results_add_up():
         ({"network": "absent.csv"}, "absent.csv", FileNotFoundError),
         ({"network": "absent.toml"}, "absent.toml", FileNotFoundError),
         ({"network": "absent.cup"}, "absent.cup", FileNotFoundError),
+        ({"script": "absent.csc"}, "--script absent.csc", FileNotFoundError),
         ({"links": "absent.csv"}, "--links absent.csv", FileNotFoundError),
     ],
 )

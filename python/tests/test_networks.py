@@ -24,6 +24,7 @@ def test_an_array_of_any_type_or_layout_gives_its_files_result(points, tmp_path)
 
 def test_an_array_is_in_metres_and_may_have_heights():
     assert elect([[0, 0, 0], [0, 0, 90], [0, 0, 200]]).links == 1
+    assert elect([[0, 0, 5], [9, 0, 1]], by="z", per_node=True).per_node.leader.tolist() == [1, 1]
     assert elect([[48.12345, 11.12345], [48.62345, 11.62345]]).links == 1
 
 

@@ -37,6 +37,14 @@ def test_networks_in_memory_can_be_listed(points, frame, csv):
     assert list(hustings.sweep(frame, by=["x", "charge"]).by) == ["x", "charge"]
 
 
+def test_a_column_has_the_type_that_holds_all_its_cells():
+    runs = hustings.sweep(nodes=3, algorithm="minfind", battery=[5, "6..7"], seed=[1, 2**64 - 1], loss=[0, 1])
+    assert list(runs.seed.unique()) == [1, 2**64 - 1] and list(runs.battery_j.unique()) == [5, "6..7"]
+    assert (runs.transmissions.dtype, runs.agreed_s.dtype, runs.correct.dtype) == (int, float, bool)
+    runs.loc[0, "transmissions"] = 7
+    assert runs.transmissions[0] == 7
+
+
 def test_the_summary_pickles_but_does_not_follow_a_selection():
     runs = hustings.sweep(nodes=[5, 6], seeds=3)
     assert_frame_equal(pickle.loads(pickle.dumps(runs)).summary, runs.summary)

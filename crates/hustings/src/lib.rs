@@ -33,7 +33,7 @@ mod sweep;
 pub use boundary::{Survey, Walks};
 pub use election::{Algorithm, Election};
 pub use error::Error;
-pub use memory::{HeldColumn, HeldNetwork, Memory};
+pub use memory::{HeldColumn, HeldContent, HeldNetwork, Memory};
 pub use options::{Grid, Kind, OPTIONS, Options, Spec};
 pub use output::OutputFile;
 pub use report::{Report, Struck};

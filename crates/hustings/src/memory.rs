@@ -10,15 +10,33 @@ use hustings_senscript::{CompileOptions, Program, Source};
 
 use crate::{Error, Options};
 
-/// A network in memory. Its parts are read as files with the same content would be.
-#[derive(Debug, Default)]
+/// The format of a network that was made from points.
+const POINTS: &str = "array";
+
+/// A network in memory.
+#[derive(Debug)]
 pub struct HeldNetwork {
     /// Positions, or links.
-    pub content: Vec<u8>,
-    /// Links to join to the positions.
+    pub content: HeldContent,
+    /// A table of links to join to the positions.
     pub links: Option<Vec<u8>>,
     /// Further columns.
     pub columns: Vec<HeldColumn>,
+}
+
+/// What a [`HeldNetwork`] is made from.
+#[derive(Debug)]
+pub enum HeldContent {
+    /// Read as a file with this content would be.
+    File(Vec<u8>),
+    /// In metres. Each node's id is its place here, from 0.
+    Points(Vec<[f64; 3]>),
+}
+
+impl HeldNetwork {
+    pub(crate) fn of_file(content: Vec<u8>) -> Self {
+        Self { content: HeldContent::File(content), links: None, columns: Vec::new() }
+    }
 }
 
 /// A number for each node, which `by` and `battery` can name as they would a column of a file.
@@ -26,7 +44,7 @@ pub struct HeldNetwork {
 pub struct HeldColumn {
     /// Its heading.
     pub name: String,
-    /// Whose each value is. Without ids, the values are those of a generated network's nodes, in order.
+    /// Whose each value is. Without ids, the values are those of generated nodes or of points, in order.
     pub ids: Option<Vec<String>>,
     /// The values.
     pub values: Vec<f64>,
@@ -86,7 +104,16 @@ impl Options {
     pub(crate) fn read_network(&self, path: &Path, how: &ReadOptions) -> Result<Network, Error> {
         let Some(held) = self.memory.networks.get(path) else { return Ok(Network::read(path, how)?) };
         let name = path.to_string_lossy();
-        let network = Network::parse(&name, &held.content, how)?;
+        let network = match &held.content {
+            HeldContent::File(content) => Network::parse(&name, content, how)?,
+            HeldContent::Points(points) => {
+                let ids = (0..points.len()).map(|place| place.to_string()).collect();
+                let network = Network::from_positions(Some(ids), points.clone());
+                network
+                    .map_err(|error| Error::Input(format!("{name}: {error}")))?
+                    .read_from(POINTS, Vec::new())
+            }
+        };
         Ok(match &held.links {
             Some(links) => network.with_links_of(&Network::parse(&name, links, &ReadOptions::default())?)?,
             None => network,
@@ -123,7 +150,7 @@ impl HeldColumn {
                 known.for_each(|(node, value)| values[node] = value);
                 values
             }
-            None if network.reading().format != "generated" => {
+            None if !["generated", POINTS].contains(&network.reading().format) => {
                 return Err("the order of these values is ambiguous; give each with its node's id".to_owned());
             }
             None if count != nodes => {

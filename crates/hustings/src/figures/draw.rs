@@ -99,7 +99,7 @@ fn span(values: impl Iterator<Item = f64>) -> Point {
     values.fold((f64::MAX, f64::MIN), |(least, most), value| (least.min(value), most.max(value)))
 }
 
-/// The scales. Values that span a factor of 50 get a logarithmic one.
+/// The scales. Values that span a factor of 50 get a logarithmic one, unless they are an evenly spread x.
 fn axes(figure: &Figure, scale: f64) -> Layout {
     let points = || figure.series.iter().flat_map(|series| &series.points);
     let estimates = || points().filter_map(|(_, estimate)| *estimate);
@@ -109,7 +109,8 @@ fn axes(figure: &Figure, scale: f64) -> Layout {
         span(estimates().flat_map(|it| it.interval.unwrap_or([it.value; 2])).map(|it| it * scale));
     // The interval of two or three runs can be so long that it would flatten all the lines.
     let high = if most > 0.0 { high.min(1.5 * most) } else { high };
-    let log_x = figure.categories.is_empty() && left > 0.0 && right >= 50.0 * left;
+    let middle = figure.series.first().map_or(0.0, |series| series.points[(series.points.len() - 1) / 2].0);
+    let log_x = figure.categories.is_empty() && left > 0.0 && right >= (50.0 * left).max(3.0 * middle);
     // Curves that rise together along a linear x read best on a linear y.
     let peak = |series: &Series| span(series.points.iter().filter_map(|(_, it)| Some(it.as_ref()?.value))).1;
     let smallest =

@@ -33,7 +33,6 @@ pub(crate) struct Figure {
 
 /// How a series is told from the others.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "figures"), expect(dead_code, reason = "only drawing reads it"))]
 pub(crate) struct Style {
     /// Which colour and shape of marker it has. None is grey, for a key to the patterns.
     pub(crate) family: Option<usize>,

@@ -163,7 +163,7 @@ impl Document {
         let is_unplaced = |nodes: Nodes| nodes.features.iter().all(|node| node.geometry.is_none());
         let mut links = self.links.clone().map(String::into_bytes);
         let only_links = links.take_if(|_| serde_json::from_str(nodes).is_ok_and(is_unplaced));
-        HeldNetwork { content: only_links.unwrap_or_else(|| nodes.into()), links, ..HeldNetwork::default() }
+        HeldNetwork { links, ..HeldNetwork::of_file(only_links.unwrap_or_else(|| nodes.into())) }
     }
 
     fn events(&self) -> Result<Options, Error> {

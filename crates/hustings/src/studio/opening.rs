@@ -87,7 +87,7 @@ pub(super) fn uploaded(files: Files, typed: &Typed) -> Result<Opened, Error> {
     for (option, path) in [("network", network), ("links", options.values.links.clone())] {
         let Some(path) = path else { continue };
         let (name, bytes) = files.meant_by(&path)?;
-        options.memory.hold_network(name, HeldNetwork { content: bytes.to_vec(), ..HeldNetwork::default() });
+        options.memory.hold_network(name, HeldNetwork::of_file(bytes.to_vec()));
         options.set(option, name)?;
     }
     let mut scripts = Vec::new();
