@@ -19,7 +19,8 @@ use crate::{Host, LoadedProgram, RuntimeError, Severity, Yield};
 use state::{Extras, State};
 
 /// The work that a script may do between two pauses. A unit is one simple instruction, a few nanoseconds.
-const MAX_WORK: usize = 100_000_000;
+#[allow(unexpected_cfgs, reason = "cargo-fuzz sets it, and most of what a fuzzer writes never pauses")]
+const MAX_WORK: usize = if cfg!(fuzzing) { 10_000 } else { 100_000_000 };
 
 /// One node's place in its program, and its variables. Not `Send`.
 #[derive(Debug)]
