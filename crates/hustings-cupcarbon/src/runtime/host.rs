@@ -173,8 +173,8 @@ impl Host for Hosted<'_, '_, '_, '_> {
         if self.stage.prices {
             self.world.spend(self.slot, false, SENSING_JOULES);
         }
-        let sensed = self.stage.scene.sensed(self.slot, self.actor().device, self.world);
-        sensed.map(|thing| (thing.object.id.into(), thing.value)).collect()
+        let device = self.actor().device;
+        self.stage.scene.sensed(self.slot, device, self.world)
     }
 
     fn sensed_mobile(&self) -> Option<(i64, Position)> {
@@ -224,6 +224,7 @@ impl Host for Hosted<'_, '_, '_, '_> {
     }
 
     fn neighbours(&mut self) -> Vec<i64> {
+        self.stage.relink(self.world);
         self.world.neighbours(self.slot).map(|other| self.stage.actors[other as usize].id).collect()
     }
 }

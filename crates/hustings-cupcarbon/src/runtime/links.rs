@@ -1,12 +1,18 @@
 //! A project's links as its nodes move and retune. A change costs in proportion to the nodes near it.
 
+use std::collections::BTreeSet;
+
 use hustings_sim::{Site, Slot};
 use rustc_hash::FxHashMap;
 
+use super::Error;
 use super::actor::Actor;
 use super::stage::World;
 use crate::geometry::{Area, Geometry, Position, Spot};
-use crate::project::{Project, Standard};
+use crate::project::{MAX_LINKS, Project, Standard};
+
+/// The cells are sized for all but this many radios, and sized again once twice as many outreach them.
+const FEW_LOUD: usize = 8;
 
 type Cell = [i64; 3];
 
@@ -14,97 +20,159 @@ struct Station {
     spot: Spot,
     area: Area,
     tuning: (Standard, i32, i32),
-    /// The nodes that it reaches, in order.
-    reaches: Vec<usize>,
 }
 
 pub(super) struct LiveLinks {
     geometry: Geometry,
     symmetric: bool,
-    /// By node.
+    /// By node, as are the next three.
     stations: Vec<Station>,
-    /// Cubes in space. No radio reaches farther than their side.
-    cells: FxHashMap<Cell, Vec<usize>>,
+    /// Metres beyond which its area holds nothing.
+    reaches: Vec<f64>,
+    /// The nodes that it reaches, in order.
+    rows: Vec<Vec<u32>>,
+    is_stale: Vec<bool>,
+    /// The nodes whose rows the simulator has yet to be given.
+    stale: Vec<u32>,
+    count: usize,
+    /// Cubes in space.
+    cells: FxHashMap<Cell, Vec<u32>>,
     side: f64,
+    /// The nodes that reach farther than a cell's side.
+    loud: BTreeSet<u32>,
 }
 
 impl LiveLinks {
     /// The links as they are at the start.
     pub(super) fn new(project: &Project, geometry: Geometry, site: &Site) -> Self {
-        let stations = project.nodes.iter().map(|node| {
+        let nodes = &project.nodes;
+        let stations = nodes.iter().map(|node| {
             let (spot, radio) = (geometry.locate(node.position), node.radio());
-            let area = geometry.radio_area(spot, radio.radius, 100.0);
-            Station { spot, area, tuning: radio.tuning(), reaches: Vec::new() }
+            Station { spot, area: geometry.radio_area(spot, radio.radius, 100.0), tuning: radio.tuning() }
         });
-        let mut stations: Vec<_> = stations.collect();
-        site.links().for_each(|link| stations[link.from as usize].reaches.push(link.to as usize));
-        let symmetric = project.settings.symmetric_links;
-        let mut links = Self { geometry, symmetric, stations, cells: FxHashMap::default(), side: 0.0 };
-        let reaches = project.nodes.iter().map(|node| geometry.reach(node.radio().radius, 100.0, 0.0));
-        links.regrid(reaches.fold(1.0, f64::max));
+        let mut rows = vec![Vec::new(); nodes.len()];
+        site.links().for_each(|link| rows[link.from as usize].push(link.to));
+        let mut links = Self {
+            geometry,
+            symmetric: project.settings.symmetric_links,
+            stations: stations.collect(),
+            reaches: nodes.iter().map(|node| geometry.reach(node.radio().radius, 100.0, 0.0)).collect(),
+            count: rows.iter().map(Vec::len).sum(),
+            rows,
+            is_stale: vec![false; nodes.len()],
+            stale: Vec::new(),
+            cells: FxHashMap::default(),
+            side: 0.0,
+            loud: BTreeSet::new(),
+        };
+        links.regrid();
         links
     }
 
-    fn regrid(&mut self, side: f64) {
-        self.side = side;
+    fn regrid(&mut self) {
+        let mut reaches = self.reaches.clone();
+        let place = reaches.len().saturating_sub(FEW_LOUD + 1);
+        self.side = reaches.select_nth_unstable_by(place, f64::total_cmp).1.max(1.0);
+        self.loud = self.nodes().filter(|&node| self.reaches[node as usize] > self.side).collect();
         self.cells.clear();
-        for node in 0..self.stations.len() {
+        for node in self.nodes() {
             self.cells.entry(self.cell_of(node)).or_default().push(node);
         }
     }
 
-    fn cell_of(&self, node: usize) -> Cell {
-        self.stations[node].spot.position().in_space().map(|metres| (metres / self.side).floor() as i64)
+    fn nodes(&self) -> std::ops::Range<u32> {
+        0..self.stations.len() as u32
     }
 
-    fn around(&self, [x, y, z]: Cell) -> impl Iterator<Item = usize> {
+    fn cell_of(&self, node: u32) -> Cell {
+        let point = self.stations[node as usize].spot.position().in_space();
+        point.map(|metres| (metres / self.side).floor() as i64)
+    }
+
+    fn around(&self, [x, y, z]: Cell) -> impl Iterator<Item = u32> {
         let cells = (0..27).map(move |k| [x + k % 3 - 1, y + k / 3 % 3 - 1, z + k / 9 - 1]);
         cells.filter_map(|cell| self.cells.get(&cell)).flatten().copied()
     }
 
-    /// Takes in the place and radio that a node now has.
-    pub(super) fn update(&mut self, slot: Slot, position: Position, actors: &[Actor], world: &mut World) {
-        let (site, actor) = (world.site(), &actors[slot as usize]);
-        let (node, radius, power) = (site.node(slot), actor.radio.radius, actor.dials.power);
-        let reach = self.geometry.reach(radius, power, 0.0);
-        if reach > self.side {
-            self.regrid(reach.max(2.0 * self.side));
+    /// Takes in the place and radio that a node now has. The simulator learns of it from `publish`.
+    pub(super) fn update(&mut self, slot: Slot, position: Position, actor: &Actor, site: &Site) {
+        if self.count > MAX_LINKS {
+            return;
         }
+        let (node, radius, power) = (site.node(slot) as u32, actor.radio.radius, actor.dials.power);
         let (before, spot) = (self.cell_of(node), self.geometry.locate(position));
-        let station = &mut self.stations[node];
-        (station.spot, station.tuning) = (spot, actor.tuning());
-        station.area = self.geometry.radio_area(spot, radius, power);
-        let after = self.cell_of(node);
-        let mut near: Vec<_> = self.around(before).collect();
+        let area = self.geometry.radio_area(spot, radius, power);
+        self.stations[node as usize] = Station { spot, area, tuning: actor.tuning() };
+        let (after, reach) = (self.cell_of(node), self.geometry.reach(radius, power, 0.0));
+        self.reaches[node as usize] = reach;
         if after != before {
-            self.cells.entry(before).or_default().retain(|&other| other != node);
+            let cell = self.cells.entry(before).or_default();
+            cell.retain(|&other| other != node);
+            if cell.is_empty() {
+                self.cells.remove(&before);
+            }
             self.cells.entry(after).or_default().push(node);
-            near.extend(self.around(after));
         }
-        near.sort_unstable();
-        near.dedup();
-
-        let mut changed = Vec::new();
+        let was_loud = self.loud.remove(&node);
+        self.loud.extend((reach > self.side).then_some(node));
+        // A node that comes up twice is looked at twice, to no further effect.
+        let near: Vec<_> = if was_loud || reach > self.side {
+            self.nodes().collect()
+        } else {
+            let cells = [before].into_iter().chain((after != before).then_some(after));
+            cells.flat_map(|cell| self.around(cell)).chain(self.loud.iter().copied()).collect()
+        };
         for other in near.into_iter().filter(|&other| other != node) {
-            let (own, theirs) = (&self.stations[node], &self.stations[other]);
-            let covers = |from: &Station, to: &Station| from.tuning == to.tuning && from.area.holds(to.spot);
-            let (out, back) = (covers(own, theirs), covers(theirs, own));
+            let (out, back) = (self.covers(node, other), self.covers(other, node));
             let either = self.symmetric && (out || back);
-            for (from, to, linked) in [(node, other, out || either), (other, node, back || either)] {
-                let reaches = &mut self.stations[from].reaches;
-                match reaches.binary_search(&to) {
-                    Ok(place) if !linked => drop(reaches.remove(place)),
-                    Err(place) if linked => reaches.insert(place, to),
-                    _ => continue,
-                }
-                changed.push(from);
+            let changed = self.set(node, other, out || either);
+            if changed || !self.symmetric {
+                self.set(other, node, back || either);
             }
         }
-        changed.sort_unstable();
-        changed.dedup();
-        for from in changed {
-            let targets = self.stations[from].reaches.iter().map(|&to| site.slot(to));
+        if self.loud.len() > 2 * FEW_LOUD {
+            self.regrid();
+        }
+    }
+
+    #[inline]
+    fn covers(&self, from: u32, to: u32) -> bool {
+        let (from, to) = (&self.stations[from as usize], &self.stations[to as usize]);
+        from.tuning == to.tuning && from.area.holds(to.spot)
+    }
+
+    /// Returns whether that is a change.
+    fn set(&mut self, from: u32, to: u32, linked: bool) -> bool {
+        let row = &mut self.rows[from as usize];
+        match row.binary_search(&to) {
+            Ok(place) if !linked => _ = row.remove(place),
+            Err(place) if linked => row.insert(place, to),
+            _ => return false,
+        }
+        self.count = if linked { self.count + 1 } else { self.count - 1 };
+        if !std::mem::replace(&mut self.is_stale[from as usize], true) {
+            self.stale.push(from);
+        }
+        true
+    }
+
+    pub(super) fn has_news(&self) -> bool {
+        !self.stale.is_empty()
+    }
+
+    /// Gives the simulator each row that has changed, once however often it did.
+    pub(super) fn publish(&mut self, world: &mut World) -> Result<(), Error> {
+        if self.count > MAX_LINKS {
+            let cause = format!("moves and power levels make over {MAX_LINKS} links; give `atpl` less");
+            return Err(Error::Refused(format!("at {}: {cause}", world.now())));
+        }
+        let site = world.site();
+        self.stale.sort_unstable();
+        for from in self.stale.drain(..).map(|from| from as usize) {
+            self.is_stale[from] = false;
+            let targets = self.rows[from].iter().map(|&to| site.slot(to as usize));
             world.set_links(site.slot(from), targets.collect());
         }
+        Ok(())
     }
 }

@@ -64,18 +64,21 @@ pub(super) struct Journey {
     cursor: Cursor,
     /// The row after which it changes route, the new route, and the row at which it joins that.
     change: Option<(usize, Arc<Route>, usize)>,
+    /// The routes that do not cross what is left of this one. Scripts ask again in every turn.
+    apart: Vec<Arc<Route>>,
 }
 
 impl Journey {
     pub(super) fn new(route: &Arc<Route>) -> Self {
         let cursor = Cursor::new(&route.rows, if route.repeat { route.passes } else { 1 });
-        Self { route: Arc::clone(route), cursor, change: None }
+        Self { route: Arc::clone(route), cursor, change: None, apart: Vec::new() }
     }
 
     pub(super) fn take(&mut self) -> Option<Position> {
         let (row, place) = (self.cursor.row, self.cursor.take(&self.route.rows));
         if let Some((_, route, joined)) = self.change.take_if(|(at, ..)| *at == row) {
             (self.route, self.cursor) = (route, Cursor { row: joined + 1, passes_left: 0 });
+            self.apart.clear();
         }
         place
     }
@@ -90,11 +93,20 @@ impl Journey {
         if self.change.as_ref().is_some_and(|(_, route, _)| Arc::ptr_eq(route, other)) {
             return;
         }
+        if self.apart.iter().any(|route| Arc::ptr_eq(route, other)) {
+            self.change = None;
+            return;
+        }
         let Cursor { row, passes_left } = self.cursor;
+        let points: Vec<_> = other.rows.iter().map(|(_, place)| place.in_space()).collect();
         let mut ahead = (row..self.route.rows.len()).chain(1..if passes_left > 0 { row } else { 0 });
         let meeting = |row: usize| {
-            let apart = other.rows.iter().map(|&(_, place)| place.distance(self.route.rows[row].1));
-            let (joined, metres) = apart.enumerate().min_by(|a, b| a.1.total_cmp(&b.1))?;
+            let here = self.route.rows[row].1;
+            let [x, y, z] = here.in_space();
+            let squares =
+                points.iter().map(|it| (it[0] - x).powi(2) + (it[1] - y).powi(2) + (it[2] - z).powi(2));
+            let (joined, _) = squares.enumerate().min_by(|a, b| a.1.total_cmp(&b.1))?;
+            let metres = other.rows[joined].1.distance(here);
             let near = libm::hypot(stride(&self.route, row), stride(other, joined)) / 2.0;
             (metres <= near.max(CROSSING_METRES)).then_some((row, joined, metres))
         };
@@ -103,6 +115,7 @@ impl Journey {
             |&(.., before): &(usize, usize, f64)| ahead.next().and_then(meeting).filter(|it| it.2 < before);
         let nearest = std::iter::successors(first, nearer).last();
         self.change = nearest.map(|(row, joined, _)| (row, Arc::clone(other), joined));
+        self.apart.extend(self.change.is_none().then(|| Arc::clone(other)));
     }
 }
 

@@ -4,13 +4,18 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use hustings_sim::{Record, Site, Slot, Time, Tuning};
+use rustc_hash::FxHashMap;
 
+use super::Error;
 use super::actor::Actor;
 use super::links::LiveLinks;
 use super::playback::{Journey, Readings};
 use super::stage::{MOVE, World};
 use crate::geometry::{Fan, Geometry, Position, Sensing, Spot};
 use crate::project::{self, Node, Object, ObjectKind, Project, Route, Standard};
+
+/// The cue on which the simulator is given the links that have changed in this instant.
+pub(super) const RELINK: u32 = u32::MAX;
 
 /// An object as it now is.
 pub(super) struct Thing<'p> {
@@ -55,6 +60,8 @@ pub(super) struct Scene<'p> {
     walks: BTreeMap<Slot, Walk>,
     links: Option<LiveLinks>,
     things: Vec<Thing<'p>>,
+    /// The things that each node senses, kept until it turns or moves, or a thing moves.
+    sensed: FxHashMap<Slot, Vec<usize>>,
     pub(super) weather: f64,
     players: Vec<Player>,
     player_of: BTreeMap<Slot, usize>,
@@ -87,6 +94,7 @@ impl<'p> Scene<'p> {
             walks: BTreeMap::new(),
             links: None,
             things,
+            sensed: FxHashMap::default(),
             weather: 0.0,
             players,
             player_of,
@@ -113,6 +121,7 @@ impl<'p> Scene<'p> {
             return;
         }
         self.moved.insert(slot, to);
+        self.sensed.remove(&slot);
         world.record(&Record::Moved { node: site.node(slot), to: point });
         match self.project {
             Some(_) => self.retune(slot, actors, world),
@@ -130,7 +139,17 @@ impl<'p> Scene<'p> {
             return world.tune(slot, Tuning { band: high << 32 | low, reach: dials.power / 100.0 });
         };
         let links = self.links.get_or_insert_with(|| LiveLinks::new(project, *geometry, world.site()));
-        links.update(slot, here, actors, world);
+        let is_cued = links.has_news();
+        links.update(slot, here, &actors[slot as usize], world.site());
+        if !is_cued && links.has_news() {
+            world.cue(world.now(), RELINK);
+        }
+    }
+
+    /// Brings the simulator's links up to date. Whatever reads them must call this first.
+    #[inline]
+    pub(super) fn relink(&mut self, world: &mut World) -> Result<(), Error> {
+        self.links.as_mut().map_or(Ok(()), |links| links.publish(world))
     }
 
     pub(super) fn begin(&self, world: &mut World) {
@@ -154,6 +173,7 @@ impl<'p> Scene<'p> {
                 if let Some((to, (_, geometry))) = journey.take().zip(self.project) {
                     let thing = &mut self.things[*index];
                     thing.spot = geometry.locate(to);
+                    self.sensed.clear();
                     world.record(&Record::ObjectMoved { id: thing.object.id.into(), to: [to.lon, to.lat] });
                 }
             }
@@ -218,26 +238,31 @@ impl<'p> Scene<'p> {
 
     pub(super) fn rotate(&mut self, slot: Slot, angle: f64) {
         self.directions.insert(slot, angle);
+        self.sensed.remove(&slot);
     }
 
-    pub(super) fn sensed(
-        &self,
-        slot: Slot,
-        device: &Node,
-        world: &World,
-    ) -> impl Iterator<Item = &Thing<'p>> {
+    /// Whether a node senses a thing.
+    fn senses(&self, slot: Slot, device: &Node, world: &World) -> impl Fn(&Thing) -> bool + use<> {
         let turned =
             |fan: Fan| Fan { direction: self.directions.get(&slot).copied().unwrap_or(fan.direction), ..fan };
         let sensing = Sensing { fan: device.sensing.fan.map(turned), ..device.sensing };
         let area =
             self.project.map(|(_, rule)| rule.sensing_area(rule.locate(self.position(slot, world)), sensing));
-        self.things
-            .iter()
-            .filter(move |it| it.object.radius > 0.0 && area.is_some_and(|area| area.holds(it.spot)))
+        move |thing| thing.object.radius > 0.0 && area.is_some_and(|area| area.holds(thing.spot))
+    }
+
+    /// The id and value of each thing that a node senses.
+    pub(super) fn sensed(&mut self, slot: Slot, device: &Node, world: &World) -> Vec<(i64, f64)> {
+        if !self.sensed.contains_key(&slot) {
+            let senses = self.senses(slot, device, world);
+            self.sensed.insert(slot, (0..self.things.len()).filter(|&it| senses(&self.things[it])).collect());
+        }
+        let things = self.sensed[&slot].iter().map(|&index| &self.things[index]);
+        things.map(|thing| (thing.object.id.into(), thing.value)).collect()
     }
 
     pub(super) fn sensed_last_mobile(&self, slot: Slot, device: &Node, world: &World) -> Option<&Thing<'p>> {
         let last = self.things.iter().rfind(|thing| thing.object.kind == ObjectKind::Mobile)?;
-        self.sensed(slot, device, world).find(|&thing| std::ptr::eq(thing, last))
+        self.senses(slot, device, world)(last).then_some(last)
     }
 }

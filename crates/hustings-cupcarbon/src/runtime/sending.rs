@@ -85,6 +85,7 @@ impl Stage<'_> {
 
     /// Sends the node's letter. Returns whether its script can go on.
     pub(super) fn transmit(&mut self, slot: Slot, world: &mut World) -> Result<bool, Fault> {
+        self.relink(world);
         let actor = &mut self.actors[slot as usize];
         if actor.attempts == ATTEMPTS {
             world.give_up(slot, Cause::NoAck);

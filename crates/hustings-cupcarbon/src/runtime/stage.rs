@@ -11,7 +11,7 @@ use rand::RngExt;
 
 use super::actor::{Actor, Doing, Inbox};
 use super::host::Hosted;
-use super::scene::Scene;
+use super::scene::{RELINK, Scene};
 use super::sending::Letter;
 use super::transcript::Transcript;
 use super::{Error, Fault, Scripts, costs};
@@ -107,6 +107,14 @@ impl<'p> Stage<'p> {
         if let Some(directory) = self.directory.get_mut() {
             directory.remove(&(old, site.node(slot)));
             directory.insert((id, site.node(slot)));
+        }
+    }
+
+    #[inline]
+    pub(super) fn relink(&mut self, world: &mut World) {
+        if let Err(error) = self.scene.relink(world) {
+            self.failure = Some(error);
+            world.halt();
         }
     }
 
@@ -254,6 +262,9 @@ impl Nodes for Stage<'_> {
     }
 
     fn on_cue(&mut self, token: u32, world: &mut World) {
+        if token == RELINK {
+            return self.relink(world);
+        }
         self.count_step(world);
         self.scene.play(token, &self.actors, world);
     }
