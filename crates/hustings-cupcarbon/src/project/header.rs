@@ -59,8 +59,17 @@ fn nested(folder: &Folder, depth: u32) -> Option<PathBuf> {
 }
 
 fn read(folder: &Folder, entry: &Entry) -> Result<Header, Error> {
-    let text = folder.text(entry, SMALL)?;
     let refuse = |cause| Error::in_file(&entry.path, cause);
+    match entry.name.to_lowercase().rsplit_once('.').map(|(_, extension)| extension) {
+        Some("zip" | "rar" | "7z" | "gz") => {
+            return Err(refuse("this is an archive; unpack it, and name the folder"));
+        }
+        Some("csc") => {
+            return Err(refuse("this is a script and no project; run it with `hustings elect --script`"));
+        }
+        _ => {}
+    }
+    let text = folder.text(entry, SMALL)?;
     let title = text.rows().find(|line| line.text.to_ascii_lowercase().starts_with("cupcarbon"));
     let title = title.ok_or_else(|| {
         refuse(

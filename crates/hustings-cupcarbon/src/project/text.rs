@@ -51,6 +51,11 @@ impl<'a> Field<'a> {
         Some(Self { key: key.trim(), text: text.trim(), ..self })
     }
 
+    /// Without the empty cells that a spreadsheet adds to a short row.
+    pub(super) fn unpadded(self) -> Self {
+        Self { text: self.text.trim_end_matches([',', ';']), ..self }
+    }
+
     /// The first of `parts`, under these names.
     pub(super) fn take<const N: usize>(
         self,

@@ -197,3 +197,28 @@ fn links_need_the_same_tuning_and_follow_each_radios_range() {
     folder.settings("symmetricalinks:true");
     assert_eq!(links(None), [(0, 1), (1, 0)]);
 }
+
+#[test]
+fn routes_and_series_read_as_spreadsheets_save_them() {
+    let folder = Folder::new();
+    folder.device("gas_2", 2, 2, "device_gps_file_name:a.gps\nnatural_event_file_name:a.evt\n");
+    folder.settings("mobility:true\n");
+    let read = |route: &str, series: &str| {
+        let gas = folder.write("gps/a.gps", route).write("natevents/a.evt", series).open().objects.remove(0);
+        (gas.route.unwrap(), gas.series.unwrap())
+    };
+    let clean = read("a\nb\nc\ntrue\n2\n1 3.5 36 0 4\n", "title\n0 1.5\n2 3\n");
+    for (route, series) in [
+        ("a;;\nb;;\nc;;\nTRUE;;\n2;;\n1;3.5;36\n;;\n", "wait;value\n0;1.5\n;\n2;3\n"),
+        ("a,,\n,,\n,,\ntrue,,\n2,,\n1, 3.5, 36\n", "wait,value\n0,1.5\n2,3,\n"),
+        ("\n\na\nb\nc\ntrue\n2\n# start\n1\t3.5\t36\n", "\ntitle\n0  1.5\n# later\n2 3\n"),
+        ("\n\n\ntrue\n2\n1 3.5 36\n", "\n0 1.5\n2 3\n"),
+    ] {
+        assert_eq!(read(route, series), clean, "{route:?}, {series:?}");
+    }
+    for row in ["0;1,5", "0 1,5", "0,1,5", "0, 1,5"] {
+        folder
+            .write("natevents/a.evt", format!("title\n{row}\n"))
+            .assert_refused(&["a.evt:2", "decimal point"]);
+    }
+}
