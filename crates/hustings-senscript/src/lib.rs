@@ -21,6 +21,7 @@ mod program;
 mod value;
 
 pub use budget::Budget;
+pub use compile::for_cupcarbon;
 pub use diagnostic::{Diagnostic, Diagnostics, RuntimeError, Severity};
 pub use host::{Address, Host, Output, Position, Setting, TICKS_PER_CHARACTER, TICKS_PER_SECOND, Yield};
 pub use machine::Machine;

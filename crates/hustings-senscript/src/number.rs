@@ -15,6 +15,17 @@ pub(crate) fn parse(text: &str) -> Option<f64> {
     }
 }
 
+/// What to do about a word that should be a number.
+pub(crate) fn advice(word: &str) -> &'static str {
+    if parse(&word.replace(',', ".")).is_some() {
+        "write a decimal point, and no comma"
+    } else if word.starts_with(char::is_alphabetic) {
+        "in the old dialect a variable's value is `$name`"
+    } else {
+        "write only digits, as in `-2.5`"
+    }
+}
+
 /// Writes the shortest digits that read back, always with a fraction.
 pub(crate) fn write_real(f: &mut fmt::Formatter<'_>, x: f64) -> fmt::Result {
     if x == 0.0 || (1e-3..1e7).contains(&x.abs()) {

@@ -7,6 +7,7 @@ mod place;
 use std::collections::BTreeMap;
 
 use hustings_network::{Column, Format, Link, Network, Values};
+use hustings_senscript::for_cupcarbon;
 
 use crate::geometry::Position;
 use crate::project::{Error, MAX_FILES, MAX_LINKS, Version};
@@ -115,16 +116,21 @@ impl Export {
 }
 
 fn scripts(first_name: &str, contents: Contents) -> Result<BTreeMap<String, Vec<u8>>, Error> {
-    let mut scripts = BTreeMap::from([(first_name.to_owned(), contents.script.to_vec())]);
+    let mut names = BTreeMap::from([(contents.script_name.to_lowercase(), first_name.to_owned())]);
+    let mut scripts = BTreeMap::from([(first_name.to_lowercase(), (first_name.to_owned(), contents.script))]);
     for (name, bytes) in contents.chained {
         let is_path = name.contains(['/', '\\', ':']) || name.starts_with('.');
-        if is_path || scripts.entry(name.clone()).or_insert_with(|| bytes.clone()) != bytes {
+        let (new, kept) = scripts.entry(name.to_lowercase()).or_insert((name.clone(), bytes));
+        if is_path || kept != bytes {
             return Err(Error::new(format!(
                 "{name}: a script needs a plain file name of its own; rename it"
             )));
         }
+        names.insert(name.to_lowercase(), new.clone());
     }
-    Ok(scripts)
+    // On Linux, CupCarbon finds a script only by its exact name.
+    let rename = |file: &str| names.get(&file.to_lowercase()).cloned();
+    Ok(scripts.into_values().map(|(name, bytes)| (name, for_cupcarbon(bytes, rename))).collect())
 }
 
 /// CupCarbon's ids are positive 32-bit integers. If any is not, all are renumbered, which keeps their order.

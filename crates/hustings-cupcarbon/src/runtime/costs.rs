@@ -87,7 +87,8 @@ fn evaluate(formula: &str, radio: &Radio, [bits, power, weather]: [f64; 3]) -> R
 pub(super) fn check_formulas(radio: &Radio) -> Result<(), Error> {
     for cost in [&radio.send_cost, &radio.receive_cost] {
         if let Consumption::Formula { text, place } = cost
-            && evaluate(text, radio, [1.0; 3]).is_err()
+            // The library's `print` would write to the terminal.
+            && (text.contains("print") || evaluate(text, radio, [1.0; 3]).is_err())
         {
             let remedy = "write arithmetic over n, p, r, t, etx and erx";
             return Err(Error::Refused(format!("{place}: `{text}` is no energy formula; {remedy}")));

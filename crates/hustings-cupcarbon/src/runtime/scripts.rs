@@ -1,6 +1,7 @@
 //! Which node runs which script.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
@@ -48,11 +49,10 @@ pub fn compile_file_and(path: &Path, mut keep: impl FnMut(&str, &[u8])) -> Resul
     let first = read(path).map_err(|error| Error::Unreadable(path.display().to_string(), error))?;
     keep(&path.file_name().unwrap_or_default().to_string_lossy(), &first.bytes);
     let find = |name: &str| {
-        let mut beside =
-            fs::read_dir(path.with_file_name(".")).ok()?.flatten().map(|entry| entry.file_name());
+        let beside = fs::read_dir(path.with_file_name(".")).ok()?.flatten().map(|entry| entry.file_name());
         let exact = Some(path.with_file_name(name)).filter(|it| it.exists());
-        let found =
-            exact.or_else(|| Some(path.with_file_name(beside.find(|it| it.eq_ignore_ascii_case(name))?)))?;
+        let is_alike = |it: &OsString| it.to_string_lossy().to_lowercase() == name.to_lowercase();
+        let found = exact.or_else(|| Some(path.with_file_name(beside.filter(is_alike).min()?)))?;
         // A link could lead out of the folder.
         fs::symlink_metadata(&found).ok().filter(fs::Metadata::is_file)?;
         read(&found).ok().inspect(|source| keep(name, &source.bytes))

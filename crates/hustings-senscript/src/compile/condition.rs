@@ -4,7 +4,7 @@ use super::MAX_BRACKETS;
 use super::emitter::Emitter;
 use super::expression::is_expression;
 use super::lines::{bare, split};
-use crate::code::{Comparison, Instruction, Operand, Target};
+use crate::code::{CONSTANT, Comparison, Instruction, Operand, Target};
 use crate::diagnostic::{Problem, quote};
 use crate::{Dialect, number};
 
@@ -70,7 +70,7 @@ struct Parser<'a, 'b> {
     brackets: usize,
 }
 
-impl Parser<'_, '_> {
+impl<'a> Parser<'a, '_> {
     fn eat(&mut self, symbol: &str) -> bool {
         self.rest.strip_prefix(symbol).map(|rest| self.rest = rest).is_some()
     }
@@ -101,10 +101,18 @@ impl Parser<'_, '_> {
         }
         let left = self.side();
         let &(_, comparison) = COMPARISONS.iter().find(|(symbol, _)| self.eat(symbol))?;
-        Some(Condition::Compare(comparison, left, self.side()))
+        let right = self.side();
+        let is_order = !matches!(comparison, Comparison::Equal | Comparison::NotEqual);
+        for (word, _) in [left, right].into_iter().filter(|&(_, side)| is_order && side >= CONSTANT) {
+            if number::parse(bare(word)).is_none() && !is_expression(word.trim_start_matches('-')) {
+                let message = format!("{} is not a number, so it counts as 0", quote(word));
+                self.emitter.warn(message, number::advice(word));
+            }
+        }
+        Some(Condition::Compare(comparison, left.1, right.1))
     }
 
-    fn side(&mut self) -> Operand {
+    fn side(&mut self) -> (&'a str, Operand) {
         let (text, dialect) = (self.rest, self.emitter.dialect);
         let mut quoted = false;
         let end = text.char_indices().find(|&(at, c)| {
@@ -120,6 +128,6 @@ impl Parser<'_, '_> {
             let message = format!("a condition does no arithmetic, so {} is not worked out", quote(word));
             self.emitter.warn(message, "use `set` first");
         }
-        self.emitter.value(word)
+        (word, self.emitter.value(word))
     }
 }

@@ -82,9 +82,9 @@ pub(super) fn read(bytes: &[u8], report: &mut Report) -> (Vec<Statement>, Vec<St
         // A word processor curls quotes.
         let whole = if whole.contains('"') { whole.into() } else { whole.replace(['“', '”'], "\"") };
         let mut text = without_comment(&whole).trim();
-        if let Some((label, command)) = text.split_once(':').filter(|(label, _)| is_name(label)) {
+        if let Some((label, command)) = label(text) {
             labels.push(label.to_owned());
-            text = command.trim_start();
+            text = command;
         }
         if text.is_empty() || text.starts_with('#') {
             continue;
@@ -110,7 +110,12 @@ pub(super) fn read(bytes: &[u8], report: &mut Report) -> (Vec<Statement>, Vec<St
     (statements, labels)
 }
 
-fn decode(bytes: &[u8]) -> Result<String, Problem> {
+/// The label that starts a line, and what follows it.
+pub(super) fn label(line: &str) -> Option<(&str, &str)> {
+    line.split_once(':').filter(|(label, _)| is_name(label)).map(|(label, rest)| (label, rest.trim_start()))
+}
+
+pub(super) fn decode(bytes: &[u8]) -> Result<String, Problem> {
     if bytes.len() > MAX_SCRIPT_BYTES {
         return Err(Problem::new("the script is larger than 1 MiB", "check that this is the right file"));
     }

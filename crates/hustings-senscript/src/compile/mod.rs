@@ -7,6 +7,7 @@ mod emitter;
 mod expression;
 mod lines;
 mod pairing;
+mod portable;
 mod statement;
 mod table;
 
@@ -17,6 +18,7 @@ use crate::diagnostic::Problem;
 use crate::{CompileOptions, Diagnostic, Dialect, Severity, Source};
 use emitter::Emitter;
 use lines::Statement;
+pub use portable::for_cupcarbon;
 use table::Form;
 
 /// How deep brackets may nest, which bounds the parsers' recursion.

@@ -157,7 +157,11 @@ impl State<'_> {
             ),
             text => Problem::new(
                 format!("{name} holds {}, and a number is needed", quote(text)),
-                "split a message of several fields with `rdata`",
+                if text.contains('#') {
+                    "split a message of several fields with `rdata`"
+                } else {
+                    number::advice(text)
+                },
             ),
         }
     }
@@ -172,10 +176,7 @@ fn check_length(text: &str) -> Result<usize, Problem> {
 }
 
 fn not_a_number(text: &str) -> Problem {
-    Problem::new(
-        format!("{} is not a number", quote(text)),
-        "in the old dialect a variable's value is `$name`",
-    )
+    Problem::new(format!("{} is not a number", quote(text)), number::advice(text))
 }
 
 pub(super) fn parse_number(text: &str) -> Result<f64, Problem> {
