@@ -1,5 +1,7 @@
 //! Options applied to a CupCarbon project: a run of its own scripts.
 
+use std::collections::BTreeSet;
+
 use hustings_cupcarbon::geometry::Geometry;
 use hustings_cupcarbon::project::Project;
 use hustings_cupcarbon::runtime::{self, End, MOST_QUEUED, Patience, ProjectRun};
@@ -88,11 +90,16 @@ impl Run {
         if totals.acks + totals.lost > 0 {
             frames += &format!(", {} acknowledged, {} lost", digits(totals.acks), digits(totals.lost));
         }
-        let scripts = report.scripts.iter().map(|(name, dialect)| format!("{name} ({dialect} dialect)"));
         lines.extend([
             ("Project", format!("{}, CupCarbon {}", project.cup.display(), project.version)),
             ("Network", network.join(", ")),
-            ("Scripts", list(scripts)),
+        ]);
+        for dialect in report.scripts.values().collect::<BTreeSet<_>>() {
+            let names: Vec<_> =
+                report.scripts.iter().filter(|it| it.1 == dialect).map(|it| it.0.clone()).collect();
+            lines.push(("Scripts", format!("{} ({dialect} dialect)", list(names.into_iter()))));
+        }
+        lines.extend([
             ("Run", format!("{time}, {end}; {} radio, seed {}", report.radio, report.seed)),
             ("Frames", frames),
             ("Energy", joules(report.energy_j)),
@@ -140,6 +147,6 @@ impl Run {
 /// What was skipped or mended in these scripts, each once.
 pub(crate) fn script_warnings(programs: &[Program]) -> Vec<String> {
     let found = programs.iter().flat_map(Program::diagnostics).filter(|it| it.severity == Severity::Warning);
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     found.map(ToString::to_string).filter(|warning| seen.insert(warning.clone())).collect()
 }

@@ -124,6 +124,11 @@ impl ProjectRun {
         &self.scripts.programs
     }
 
+    /// Every name that [`Report::files`] could hold.
+    pub fn file_names(&self) -> impl Iterator<Item = String> {
+        transcript::file_names(self.project())
+    }
+
     /// The run, for observers and a progress callback to be added to.
     pub fn simulation(&self) -> Simulation<'_> {
         Simulation::new(&self.site, &self.plan)

@@ -15,6 +15,19 @@ const LINE_OVERHEAD: usize = 48;
 const MOST_FILE_BYTES: usize = 256 << 20;
 const CONSOLE_FILE: &str = "console.txt";
 
+/// The name of the file that a node's `printfile` writes.
+fn file_of(node: &Node) -> String {
+    match node.kind {
+        NodeKind::Sensor => format!("S{}", node.id),
+        NodeKind::BaseStation => format!("SINK_{}", node.id),
+        NodeKind::Directional => format!("MS{}", node.id),
+    }
+}
+
+pub(super) fn file_names(project: &Project) -> impl Iterator<Item = String> {
+    project.nodes.iter().map(file_of).chain([CONSOLE_FILE.to_owned()])
+}
+
 /// The latest lines, and a count of those before.
 pub(super) struct Tail<T> {
     pub(super) lines: VecDeque<(T, String)>,
@@ -52,6 +65,8 @@ pub(super) struct Transcript<'t> {
     file_bytes: usize,
     /// The battery table. Files are kept only along with it.
     table: Option<io::Result<&'t mut dyn Write>>,
+    /// The last row's levels with their texts, as most stay the same from row to row.
+    cells: Vec<(f64, String)>,
     period: Time,
     pub(super) next_row: Time,
 }
@@ -65,6 +80,7 @@ impl<'t> Transcript<'t> {
             files: BTreeMap::new(),
             file_bytes: 0,
             table: None,
+            cells: Vec::new(),
             period: Time::ZERO,
             next_row: Time::NEVER,
         }
@@ -76,6 +92,7 @@ impl<'t> Transcript<'t> {
             prints: project.nodes.iter().map(|_| Tail::new()).collect(),
             next_row: if table.is_some() { Time::ZERO } else { Time::NEVER },
             table: table.map(|out| writeln!(out, "Time (Sec);{}", names()).map(|()| out)),
+            cells: vec![(f64::NAN, String::new()); project.nodes.len() + 1],
             period: Time::from_seconds(project.settings.results_period).max(Time(1)),
             ..Self::of_nothing()
         }
@@ -97,13 +114,11 @@ impl<'t> Transcript<'t> {
             Output::Console => self.console.push((now.seconds(), device.id), text, KEPT_BYTES),
             Output::File => {}
         }
-        let name = match (output, device.kind) {
+        let name = match output {
             _ if self.table.is_none() => return Ok(()),
-            (Output::Label, _) => return Ok(()),
-            (Output::Console, _) => CONSOLE_FILE.to_owned(),
-            (Output::File, NodeKind::Sensor) => format!("S{}", device.id),
-            (Output::File, NodeKind::BaseStation) => format!("SINK_{}", device.id),
-            (Output::File, NodeKind::Directional) => format!("MS{}", device.id),
+            Output::Label => return Ok(()),
+            Output::Console => CONSOLE_FILE.to_owned(),
+            Output::File => file_of(device),
         };
         self.file_bytes += text.len() + 1;
         if self.file_bytes > MOST_FILE_BYTES {
@@ -129,10 +144,14 @@ impl<'t> Transcript<'t> {
     pub(super) fn write_row(&mut self, now: Time, levels: impl Iterator<Item = Option<f64>>) {
         self.next_row = now + self.period;
         let Some(Ok(out)) = &mut self.table else { return };
-        let mut fields = [now.seconds()].into_iter().chain(levels.flatten());
-        if let Err(error) =
-            fields.try_for_each(|field| write!(out, "{field:?};")).and_then(|()| writeln!(out))
-        {
+        let mut cells = [now.seconds()].into_iter().chain(levels.flatten()).zip(&mut self.cells);
+        let written = cells.try_for_each(|(number, cell)| {
+            if cell.0 != number {
+                *cell = (number, format!("{number:?};"));
+            }
+            out.write_all(cell.1.as_bytes())
+        });
+        if let Err(error) = written.and_then(|()| writeln!(out)) {
             self.table = Some(Err(error));
         }
     }

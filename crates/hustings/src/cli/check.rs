@@ -20,7 +20,7 @@ Exit status: 0 it can run, perhaps with warnings; 2 it cannot.";
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Check {
-    /// A script, a project's folder, or its .cup file
+    /// A script, a folder of scripts, a project's folder, or its .cup file
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 }
@@ -74,12 +74,26 @@ impl Findings {
     }
 }
 
+/// The scripts that a path names, unless it is meant as a project.
+fn loose_scripts(path: &Path) -> Option<Vec<PathBuf>> {
+    let Ok(entries) = path.read_dir() else {
+        return (!Project::is_named_by(path)).then(|| vec![path.to_owned()]);
+    };
+    let ends_in = |file: &Path, end| file.extension().is_some_and(|it| it.eq_ignore_ascii_case(end));
+    let visible = entries.flatten().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'));
+    let mut files: Vec<_> = visible.map(|entry| entry.path()).collect();
+    let is_project = files.iter().any(|file| ends_in(file, "cup"));
+    files.retain(|file| ends_in(file, "csc") && file.is_file());
+    files.sort();
+    (!is_project && !files.is_empty()).then_some(files)
+}
+
 impl Check {
     pub(crate) fn run(self) -> Verdict {
         let mut findings = Findings::default();
         for path in &self.paths {
-            if !Project::is_named_by(path) {
-                findings.add_script(runtime::compile_file(path), Severity::Error);
+            if let Some(scripts) = loose_scripts(path) {
+                scripts.iter().for_each(|it| findings.add_script(runtime::compile_file(it), Severity::Error));
             } else if let Err(error) = findings.add_project(path) {
                 findings.add(Severity::Error, error);
             }

@@ -10,6 +10,7 @@ use hustings::cupcarbon::runtime;
 use hustings::senscript::Dialect;
 use hustings::{Election, Error, OutputFile};
 
+use crate::draft::DraftFolder;
 use crate::experiment::NetworkOnly;
 use crate::{Verdict, print, tell};
 
@@ -74,7 +75,8 @@ impl Exporting {
         let refuse = |cause| Error::Input(format!("{}: {cause}", self.out.display()));
         let out = OutputFile::destination(&self.out)
             .map_err(|_| refuse("the folder above it does not exist; create that first"))?;
-        if out.symlink_metadata().is_ok() && !out.read_dir().is_ok_and(|mut all| all.next().is_none()) {
+        let is_empty = |mut all: fs::ReadDir| all.all(|entry| entry.is_ok_and(|it| DraftFolder::is_one(&it)));
+        if out.symlink_metadata().is_ok() && !out.read_dir().is_ok_and(is_empty) {
             return Err(refuse("something is there already; name a new or empty folder"));
         }
         let projects =
@@ -91,10 +93,8 @@ impl Exporting {
 
 /// Builds the project in a draft folder, so that a failure leaves no half of one.
 fn write(export: &Export, out: &Path) -> io::Result<()> {
-    fs::create_dir_all(out)?;
-    let draft = tempfile::Builder::new().prefix(".hustings-").tempdir_in(out)?;
+    let draft = DraftFolder::within(out)?;
     FOLDERS.iter().try_for_each(|folder| fs::create_dir_all(draft.path().join(folder)))?;
     export.files().try_for_each(|(path, bytes)| fs::write(draft.path().join(path), bytes))?;
-    let entries = draft.path().read_dir()?.collect::<io::Result<Vec<_>>>()?;
-    entries.iter().try_for_each(|entry| fs::rename(entry.path(), out.join(entry.file_name())))
+    draft.commit()
 }

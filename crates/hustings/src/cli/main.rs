@@ -3,6 +3,7 @@
 mod boundary;
 mod check;
 mod completions;
+mod draft;
 mod elect;
 #[cfg(all(test, unix))]
 mod examples;

@@ -1,23 +1,28 @@
 //! `hustings run`.
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use hustings::sim::JsonLines;
+use hustings::cupcarbon::runtime::{End, ProjectRun, Report};
+use hustings::sim::{JsonLines, Time};
 use hustings::{Error, Options, OutputFile};
 
+use crate::draft::DraftFolder;
 use crate::html::Html;
 use crate::{Verdict, print, print_json, progress, tell};
 
 const EXAMPLES: &str = "Examples:
-  hustings run forest-fire --html replay.html
+  hustings run forest-fire --until 60s --html replay.html
   hustings run forest-fire/alert.cup --until 10min --seed 7 --out results
   hustings run minfind --radio 802.15.4 --loss 10% --kill 12@5s --json
 
 Exit status: 0 done, 2 bad input or an error in a script.";
 
 const BATTERY_TABLE: &str = "wisen_simulation.csv";
+/// A page of a longer run than this is of little use in a lesson.
+const LONG_SECONDS: f64 = 3_600.0;
 
 /// Run a CupCarbon project's own scripts.
 #[derive(clap::Args)]
@@ -84,18 +89,11 @@ impl Run {
             outside(folder)?;
             fs::create_dir_all(folder).map_err(Error::at(folder))?;
         }
+        self.refuse_clashes(scripts)?;
         let mut table = self.out.as_ref().map(|folder| draft(&folder.join(BATTERY_TABLE))).transpose()?;
         let trace = self.trace.as_deref().map(draft).transpose()?;
         let mut trace = trace.map(|file| JsonLines::new(&scripts.site, file));
         let mut html = Html::start(self.html.as_deref().map(draft).transpose()?, &scripts.site)?;
-        if let Some((html, trace)) = self.html.as_ref().zip(self.trace.as_ref())
-            && OutputFile::destination(html).ok() == OutputFile::destination(trace).ok()
-        {
-            return Err(Error::Input(format!(
-                "{}: the trace goes there; choose another name",
-                html.display()
-            )));
-        }
 
         let mut bar = progress::of_a_run(scripts.patience.is_none().then_some(scripts.plan.limit));
         let mut simulation = Html::observe(&mut html, scripts.simulation().on_progress(&mut bar));
@@ -105,23 +103,78 @@ impl Run {
         let report = scripts.run(simulation, table.as_mut().map(|file| file as _))?;
         drop(bar);
 
-        if let Some(html) = html {
-            html.finish(run.caption(&report))?.commit()?;
-        }
+        let mut drafts = Vec::from_iter(table);
+        drafts.extend(html.map(|html| html.finish(run.caption(&report))).transpose()?);
         if let Some((trace, path)) = trace.zip(self.trace.as_ref()) {
-            trace.finish().map_err(Error::at(path))?.commit()?;
+            drafts.push(trace.finish().map_err(Error::at(path))?);
         }
-        if let Some((table, folder)) = table.zip(self.out.as_ref()) {
-            table.commit()?;
-            for (name, text) in &report.files {
-                outside(&folder.join(name))?;
-                OutputFile::write_with(&folder.join(name), |file| file.write_all(text.as_bytes()))?;
-            }
+        let texts = self.out.as_deref().map(|folder| draft_texts(folder, &report).map_err(Error::at(folder)));
+        let texts = texts.transpose()?;
+        OutputFile::commit_all(drafts)?;
+        if let Some((texts, folder)) = texts.zip(self.out.as_ref()) {
+            texts.commit().map_err(Error::at(folder))?;
         }
-        run.cut_short(&report).iter().for_each(|warning| tell("warning", warning));
-        if self.json { print_json(&report) } else { print(&run.summary(&report)) }?;
+
+        let warnings = run.cut_short(&report).into_iter().chain(self.remarks(scripts, &report));
+        warnings.for_each(|warning| tell("warning", &warning));
+        if self.json {
+            print_json(&report)?;
+        } else if self.html.iter().chain(&self.trace).any(|path| OutputFile::is_standard_output(path)) {
+            // The summary would spoil the stream for the program that reads it.
+            let _ = write!(io::stderr(), "{}", run.summary(&report));
+        } else {
+            print(&run.summary(&report))?;
+        }
         Ok(true)
     }
+
+    /// Refuses two outputs of one name, and a folder that stands where a file may go.
+    fn refuse_clashes(&self, scripts: &ProjectRun) -> Result<(), Error> {
+        let refuse = |path: &Path, cause| Err(Error::Input(format!("{}: {cause}", path.display())));
+        let mut taken = BTreeSet::new();
+        if let Some(folder) = &self.out {
+            let folder = fs::canonicalize(folder).map_err(Error::at(folder))?;
+            taken.extend(scripts.file_names().chain([BATTERY_TABLE.into()]).map(|name| folder.join(name)));
+        }
+        if let Some(path) = taken.iter().find(|path| path.is_dir()) {
+            return refuse(path, "a result goes where this folder is; choose another --out");
+        }
+        for path in self.trace.iter().chain(&self.html) {
+            if OutputFile::destination(path).is_ok_and(|destination| !taken.insert(destination)) {
+                return refuse(path, "another result of this run goes there; choose another name");
+            }
+        }
+        Ok(())
+    }
+
+    /// What could mislead a reader of the files.
+    fn remarks(&self, scripts: &ProjectRun, report: &Report) -> impl Iterator<Item = String> {
+        let unwritten = scripts.file_names().filter(|name| !report.files.contains_key(name));
+        let old =
+            self.out.as_ref().and_then(|out| unwritten.map(|name| out.join(name)).find(|it| it.exists()));
+        let old =
+            old.map(|path| format!("{} is not from this run, which wrote nothing to it", path.display()));
+        let is_endless =
+            self.until.is_none() && report.end == End::TimeLimit && report.simulated_s > LONG_SECONDS;
+        let long = (self.html.is_some() && is_endless).then(|| {
+            let length = Time::from_seconds(report.simulated_s);
+            format!(
+                "the page covers {length}, so it may skip steps; to show the start in full, add --until 60s"
+            )
+        });
+        old.into_iter().chain(long)
+    }
+}
+
+/// A project may have more of these files than can be open at once.
+fn draft_texts(folder: &Path, report: &Report) -> io::Result<DraftFolder> {
+    let draft = DraftFolder::within(folder)?;
+    for (name, text) in &report.files {
+        let mut file = fs::File::create_new(draft.path().join(name))?;
+        fs::metadata(folder.join(name)).map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+        file.write_all(text.as_bytes())?;
+    }
+    Ok(draft)
 }
 
 /// Refuses a path that is in the project's folder, or passes through a new folder there.

@@ -22,6 +22,23 @@ fn an_export_elects_as_its_network_does() {
 }
 
 #[test]
+fn exported_scripts_name_each_other_exactly_and_use_only_cupcarbons_commands() {
+    let sandbox = Sandbox::new();
+    sandbox.write("é.csc", "\u{feff}  top: getvalue v // least\r\nscript Été\r\nscript éTÉ\r\n");
+    sandbox.write("été.csc", "delay 1\nscript É\n");
+    // As an interrupted export leaves.
+    sandbox.write("lab/.hustings-x/half", "");
+    let run = sandbox.hustings("export row.csv --script é.csc --out lab");
+    assert_eq!((run.status, run.stderr.as_str()), (Some(0), ""));
+    assert_eq!(
+        sandbox.read("lab/scripts/_.csc"),
+        "  top: getpos2 v unused_latitude\nscript éTÉ\nscript éTÉ\n"
+    );
+    assert_eq!(sandbox.read("lab/scripts/éTÉ.csc"), "delay 1\nscript _\n");
+    assert_eq!(sandbox.hustings("run lab --until 1s").status, Some(0));
+}
+
+#[test]
 fn an_export_overwrites_nothing_and_leaves_its_source_alone() {
     let sandbox = Sandbox::new();
     assert_eq!(export(&sandbox, "--nodes 3 --out lab").status, Some(0));

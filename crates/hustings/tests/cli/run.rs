@@ -122,6 +122,30 @@ fn links_follow_moves_and_power() {
 }
 
 #[test]
+fn links_stay_right_when_many_radios_grow_loud_and_quiet_again() {
+    let script =
+        "atpl 1e9\ndelay 1000\natnd n\nprint n\ndelay 1000\natpl 100\ndelay 1000\natnd n\nprint n\nstop";
+    for symmetric in ["false", "true"] {
+        let sandbox = row(&[script; 40]);
+        sandbox.set("symmetricalinks:false", &format!("symmetricalinks:{symmetric}"));
+        let result = sandbox.run_json("");
+        assert_eq!([prints(&result, 1), prints(&result, 20)], [["39", "1"], ["39", "2"]]);
+    }
+}
+
+#[test]
+fn a_send_straight_after_a_change_of_radio_uses_the_new_links() {
+    let sandbox = row(&["radio \"far\"\nsend \"x\"\nstop", "", ECHO]);
+    sandbox.write(
+        "p/config/sensor_radios/sensor_1",
+        "current_radio_name:radio1\nradio_name:far\nradio_radius:300\n",
+    );
+    for radio in ["cupcarbon", "802.15.4"] {
+        assert_eq!(prints(&sandbox.run_json(&format!("--radio {radio}")), 3), ["x"]);
+    }
+}
+
+#[test]
 fn a_node_turns_where_routes_cross_between_their_rows() {
     let sandbox = row(&["route \"north\"\ndelay 9000\ngetpos p\nprint p\nstop"]);
     sandbox.edit("p/config/nodes/sensor_1", "device_id", "device_gps_file_name:east.gps\ndevice_id");
@@ -170,6 +194,36 @@ fn results_go_to_the_folder_named_and_never_into_the_project() {
         sandbox.assert_fails(&format!("run p {output}"), &["inside the project"]);
     }
     assert_eq!(sandbox.path("p").read_dir().unwrap().count(), 3);
+}
+
+#[test]
+fn results_never_overwrite_each_other_and_old_ones_are_pointed_out() {
+    let sandbox = row(&["printfile \"x\"\nstop"]);
+    sandbox.write("out/console.txt", "old");
+    for output in ["--html out/S1", "--trace out/wisen_simulation.csv", "--trace a --html ./a"] {
+        sandbox.assert_fails(&format!("run p --out out {output}"), &["another result"]);
+    }
+    assert!(sandbox.hustings("run p --out out").stderr.contains("console.txt is not from this run"));
+    assert_eq!(sandbox.path("out").read_dir().unwrap().count(), 3);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_result_that_cannot_be_written_leaves_all_the_old_ones() {
+    let sandbox = row(&["printfile \"x\"\nstop"]);
+    sandbox.write("a.html", "old");
+    sandbox.write("out/S1", "old");
+    sandbox.assert_fails("run p --out out --html a.html --trace /dev/full", &["/dev/full"]);
+    assert_eq!([sandbox.read("a.html"), sandbox.read("out/S1")], ["old", "old"]);
+}
+
+#[test]
+fn what_is_no_project_is_named_for_what_it_is() {
+    let sandbox = row(&["stop", "plus a"]);
+    sandbox.write("p.zip", "PK");
+    sandbox.assert_fails("run p.zip", &["unpack it"]);
+    sandbox.assert_fails("run p/scripts/n1.csc", &["elect --script"]);
+    assert!(sandbox.hustings("check p/scripts").stdout.contains("n2.csc:1: `plus` lacks"));
 }
 
 #[test]
