@@ -65,6 +65,9 @@ pub trait Payload {
     /// Its fields.
     fn to_json(&self) -> serde_json::Value;
 
+    /// Adds the same to `text`.
+    fn write_json(&self, text: &mut Vec<u8>);
+
     /// Its bytes in their envelope, sealed with a key of zeros; None if they do not fit `buffer`.
     fn seal<'a>(&self, sender: NodeId, buffer: &'a mut [u8]) -> Option<&'a [u8]>;
 }
@@ -72,6 +75,13 @@ pub trait Payload {
 impl<M: Serialize> Payload for M {
     fn to_json(&self) -> serde_json::Value {
         serde_json::to_value(self).unwrap_or_default()
+    }
+
+    fn write_json(&self, text: &mut Vec<u8>) {
+        let start = text.len();
+        if serde_json::to_writer(&mut *text, self).is_err() {
+            text.splice(start.., *b"null");
+        }
     }
 
     fn seal<'a>(&self, sender: NodeId, buffer: &'a mut [u8]) -> Option<&'a [u8]> {

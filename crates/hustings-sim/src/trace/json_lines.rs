@@ -2,7 +2,6 @@ use std::io::{self, Write};
 
 use hustings_core::NodeId;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::{Fault, Observer, Record, Shown, Site, Time};
 
@@ -12,30 +11,59 @@ const FORMAT_VERSION: u32 = 1;
 pub struct JsonLines<'a, W> {
     site: &'a Site,
     out: io::Result<W>,
+    line: Line,
 }
 
-#[derive(Serialize)]
-struct Line<T> {
-    t: f64,
-    event: &'static str,
-    #[serde(flatten)]
-    fields: T,
+/// The line being written. Most share their time with the one before, so its digits are kept.
+#[derive(Default)]
+struct Line {
+    text: Vec<u8>,
+    time: Option<(Time, usize)>,
 }
 
-/// The fields of the records that come once for each receiver, and so are most of a trace.
-#[derive(Serialize)]
-struct Reception<'a> {
-    node: &'a str,
-    from: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cause: Option<&'static str>,
+impl Line {
+    #[inline(always)]
+    fn start(&mut self, time: Time, event: &str) -> &mut Self {
+        match self.time {
+            Some((last, end)) if last == time => self.text.truncate(end),
+            _ => {
+                self.text.clear();
+                self.push(&["{\"t\":"]).value(time.seconds());
+                self.time = Some((time, self.text.len()));
+            }
+        }
+        self.push(&[",\"event\":\"", event, "\""])
+    }
+
+    #[inline(always)]
+    fn about(&mut self, node: &str, time: Time, event: &str) -> &mut Self {
+        self.start(time, event).with("node", node)
+    }
+
+    /// A `name`, like an `event`, needs no escapes.
+    #[inline(always)]
+    fn with(&mut self, name: &str, value: impl Serialize) -> &mut Self {
+        self.push(&[",\"", name, "\":"]).value(value)
+    }
+
+    #[inline(always)]
+    fn push(&mut self, parts: &[&str]) -> &mut Self {
+        parts.iter().for_each(|part| self.text.extend_from_slice(part.as_bytes()));
+        self
+    }
+
+    fn value(&mut self, value: impl Serialize) -> &mut Self {
+        serde_json::to_writer(&mut self.text, &value).expect("plain values are JSON, and a Vec takes any");
+        self
+    }
 }
 
 impl<'a, W: Write> JsonLines<'a, W> {
     /// Starts a trace of a run on `site`.
     pub fn new(site: &'a Site, out: W) -> Self {
-        let mut trace = Self { site, out: Ok(out) };
-        trace.write(Time::ZERO, "trace", json!({ "version": FORMAT_VERSION, "nodes": site.len() }));
+        let mut trace = Self { site, out: Ok(out), line: Line::default() };
+        trace.line.start(Time::ZERO, "trace").with("version", FORMAT_VERSION).with("nodes", site.len());
+        trace.end_line();
         trace
     }
 
@@ -44,10 +72,10 @@ impl<'a, W: Write> JsonLines<'a, W> {
         self.out
     }
 
-    fn write(&mut self, time: Time, event: &'static str, fields: impl Serialize) {
-        let Ok(out) = &mut self.out else { return };
-        let written = serde_json::to_writer(&mut *out, &Line { t: time.seconds(), event, fields });
-        if let Err(error) = written.map_err(io::Error::from).and_then(|()| out.write_all(b"\n")) {
+    fn end_line(&mut self) {
+        if let Ok(out) = &mut self.out
+            && let Err(error) = out.write_all(&self.line.push(&["}\n"]).text)
+        {
             self.out = Err(error);
         }
     }
@@ -55,65 +83,55 @@ impl<'a, W: Write> JsonLines<'a, W> {
 
 impl<W: Write> Observer for JsonLines<'_, W> {
     fn record(&mut self, time: Time, record: &Record) {
-        let site = self.site;
+        let (site, line) = (self.site, &mut self.line);
         let id = |node: usize| site.network().id(node);
         let known_as = |number: Option<NodeId>| number.and_then(|number| site.node_with(number)).map(id);
-        let (event, fields) = match *record {
-            Record::Heard { node, from } => {
-                return self.write(
-                    time,
-                    "receive",
-                    Reception { node: id(node), from: id(from), cause: None },
-                );
-            }
+        match *record {
+            Record::Heard { node, from } => line.about(id(node), time, "receive").with("from", id(from)),
             Record::Missed { node, from, cause } => {
-                let cause = Some(cause.name());
-                return self.write(time, "drop", Reception { node: id(node), from: id(from), cause });
+                line.about(id(node), time, "drop").with("from", id(from)).with("cause", cause.name())
             }
-            Record::Power { node, on } => ("power", json!({ "node": id(node), "on": on })),
+            Record::Power { node, on } => line.about(id(node), time, "power").with("on", on),
             Record::Sent { node, to, payload, retry, message } => {
-                let (to, message) = (to.map(id), message.to_json());
-                (
-                    "send",
-                    json!({ "node": id(node), "to": to, "bytes": payload, "retry": retry, "message": message }),
-                )
+                line.about(id(node), time, "send").with("to", to.map(id));
+                line.with("bytes", payload).with("retry", retry).push(&[",\"message\":"]);
+                message.write_json(&mut line.text);
+                line
             }
-            Record::Unsent { node, cause } => ("give_up", json!({ "node": id(node), "cause": cause.name() })),
-            Record::Acknowledged { node, to } => ("ack", json!({ "node": id(node), "to": id(to) })),
-            Record::Status { node, status } => (
-                "status",
-                json!({
-                    "node": id(node),
-                    "leads": status.leads,
-                    "leader": known_as(status.leader),
-                    "next_hop": known_as(status.next_hop),
-                    "term": status.term,
-                    "marked": status.marked,
-                }),
-            ),
+            Record::Unsent { node, cause } => {
+                line.about(id(node), time, "give_up").with("cause", cause.name())
+            }
+            Record::Acknowledged { node, to } => line.about(id(node), time, "ack").with("to", id(to)),
+            Record::Status { node, status } => {
+                line.about(id(node), time, "status").with("leads", status.leads);
+                line.with("leader", known_as(status.leader)).with("next_hop", known_as(status.next_hop));
+                line.with("term", status.term).with("marked", status.marked)
+            }
             Record::Shown { node, what } => match what {
-                Shown::Mark(on) => ("mark", json!({ "node": id(node), "on": on })),
-                Shown::Led(colour) => ("led", json!({ "node": id(node), "colour": colour })),
-                Shown::Print(text) => ("print", json!({ "node": id(node), "text": text })),
-                Shown::Console(text) => ("console", json!({ "node": id(node), "text": text })),
-                Shown::FileLine(text) => ("file", json!({ "node": id(node), "text": text })),
-                Shown::Edge(to, on) => ("edge", json!({ "node": id(node), "to": id(to), "on": on })),
+                Shown::Mark(on) => line.about(id(node), time, "mark").with("on", on),
+                Shown::Led(colour) => line.about(id(node), time, "led").with("colour", colour),
+                Shown::Print(text) => line.about(id(node), time, "print").with("text", text),
+                Shown::Console(text) => line.about(id(node), time, "console").with("text", text),
+                Shown::FileLine(text) => line.about(id(node), time, "file").with("text", text),
+                Shown::Edge(to, on) => line.about(id(node), time, "edge").with("to", id(to)).with("on", on),
             },
-            Record::Moved { node, to } => ("move", json!({ "node": id(node), "to": to })),
-            Record::ObjectMoved { id, to } => ("move", json!({ "object": id.to_string(), "to": to })),
+            Record::Moved { node, to } => line.about(id(node), time, "move").with("to", to),
+            Record::ObjectMoved { id, to } => {
+                line.start(time, "move").with("object", id.to_string()).with("to", to)
+            }
             Record::Fault(fault) => {
                 let nodes: Vec<_> = fault.nodes().iter().copied().map(id).collect();
-                let mut fields = json!({ "fault": fault.name(), "nodes": nodes, "points": fault.points() });
+                line.start(time, "fault").with("fault", fault.name()).with("nodes", nodes);
+                line.with("points", fault.points());
                 match fault {
-                    Fault::Jam { radius, .. } => fields["radius"] = json!(radius),
-                    Fault::Score(_, value) => fields["value"] = json!(value),
-                    _ => {}
+                    Fault::Jam { radius, .. } => line.with("radius", radius),
+                    Fault::Score(_, value) => line.with("value", value),
+                    _ => line,
                 }
-                ("fault", fields)
             }
             Record::Linked { .. } => return,
-            Record::Judged { right } => ("verdict", json!({ "right": right })),
+            Record::Judged { right } => line.start(time, "verdict").with("right", right),
         };
-        self.write(time, event, fields);
+        self.end_line();
     }
 }
