@@ -11,17 +11,26 @@ const PATIENCE: u8 = 5;
 /// Periods for which it then disbelieves better roots, which may be dead. TinyOS's `IGNORE_ROOT_MSG`.
 const DISBELIEF: u8 = 4;
 
-/// FTSP's setting.
+/// FTSP's settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Config {
     /// The time between a node's beacons.
     pub period: Micros,
+    /// How far each period may differ from that.
+    pub drift: Micros,
 }
 
 impl Config {
     /// TinyOS's 10 s or, where a `frame` is slow, the period that loads the channel as 10 s loads 802.15.4.
     pub fn new(frame: Micros) -> Self {
-        Self { period: Micros::seconds(10).max(frame * 2_500) }
+        Self::with_period(Micros::seconds(10).max(frame * 2_500), 0)
+    }
+
+    /// For a network that is `hops` across. With perfect clocks, two nodes hidden from each other could
+    /// collide in every period. But where neighbours change turns a number is skipped, and down a long
+    /// path the gaps would add up to a time-out.
+    pub fn with_period(period: Micros, hops: u64) -> Self {
+        Self { period, drift: period / hops.saturating_mul(4).max(100) }
     }
 
     /// A generous time for a network that is `hops` across to settle after its last fault. A dead root's
@@ -101,9 +110,7 @@ impl Protocol for Ftsp {
             out.broadcast(held);
         }
         self.periods = self.periods.saturating_add(1);
-        // With perfect clocks, two nodes hidden from each other could collide in every period.
-        let drift = config.period / 100;
-        out.set_timer_between(BEACON, config.period - drift, config.period + drift);
+        out.set_timer_between(BEACON, config.period - config.drift, config.period + config.drift);
     }
 
     #[inline]

@@ -88,7 +88,10 @@ impl Configured {
             Algorithm::Wbs => {
                 let scores = plan.ballot.values.iter().map(|&value| plan.ballot.score(value));
                 let defaults = wbs::Config::new(scores, setting.hop * diameter_bound(site));
-                Self::Wbs(wbs::Config { span: or(given.span, defaults.span), ..defaults })
+                Self::Wbs(wbs::Config {
+                    span: or(given.span, defaults.span.min(Time::LIMIT.to_micros() / 2)),
+                    ..defaults
+                })
             }
             Algorithm::Flooding => Self::Flooding(flooding::Config::new(&setting)),
             Algorithm::Flf => Self::Flf(flooding::Config::new(&setting)),
@@ -157,13 +160,14 @@ fn configure_vigil(site: &Site, plan: &mut Plan, options: &Options) -> Result<vi
 
 fn configure_ftsp(site: &Site, plan: &mut Plan, options: &Options) -> Result<ftsp::Config, Error> {
     let frame = plan.radio.frame();
-    let config = ftsp::Config { period: or(options.values.period, ftsp::Config::new(frame).period) };
-    if config.period < frame {
+    let (period, hops) = (or(options.values.period, ftsp::Config::new(frame).period), diameter_bound(site));
+    let config = ftsp::Config::with_period(period, hops);
+    if period < frame {
         let cause = format!("this radio cannot send so often; allow at least {}", Time::from(frame));
         return Err(options.blame("period", 0, cause));
     }
     if plan.until.is_none() {
-        plan.until = Some(plan.last_fault() + config.settling_time(diameter_bound(site)).into());
+        plan.until = Some(plan.last_fault() + config.settling_time(hops).into());
     }
     Ok(config)
 }

@@ -53,6 +53,19 @@ fn ftsp_runs_long_enough_for_a_deep_network_and_a_late_fault() {
 }
 
 #[test]
+fn ftsp_holds_on_a_long_line() {
+    assert_has!(Sandbox::new().json(&format!("{FTSP} --shape line --nodes 400")), {"correct": true, "lapses": 0});
+}
+
+#[test]
+fn wbs_wakes_a_far_part_within_the_longest_run() {
+    let sandbox = Sandbox::new();
+    let rows: String = (0..20_000).map(|node| format!("{},0\n", node * 80)).collect();
+    sandbox.write("far.csv", format!("x_m,y_m\n{rows}9000000,0\n"));
+    assert_has!(sandbox.json("far.csv --algorithm wbs --radio lpl"), {"components": 2, "correct": true});
+}
+
+#[test]
 fn ftsp_refuses_a_period_shorter_than_a_frame() {
     Sandbox::new().assert_refused("row.csv --algorithm ftsp --period 0", &["--period", "at least"]);
 }

@@ -114,6 +114,6 @@ impl Election {
         if period < frame {
             return Err(Error::Input(format!("--period: allow at least {}", Time::from(frame))));
         }
-        Ok(ftsp::Config { period })
+        Ok(ftsp::Config::with_period(period, 0))
     }
 }
