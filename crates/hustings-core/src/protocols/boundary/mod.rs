@@ -247,7 +247,7 @@ impl<E: Protocol, R: Rule> Boundary<E, R> {
     }
 
     fn await_hello(&self, timing: &Timing, out: &mut impl Effects<Frame<E, R>>) {
-        let latest = timing.period / (1 << self.haste);
-        out.set_timer_between(HELLO, latest / 2, latest);
+        let latest = timing.period.0 >> self.haste;
+        out.set_timer_between(HELLO, Micros(latest / 2), Micros(latest));
     }
 }
