@@ -91,6 +91,8 @@ class Result(_result.Result):
     """A building block's output: the nodes reached, the leaves, or the local minima."""
     boundaries: list[list[str]] | None
     """From a boundary walk: for each component, the ids along it, the first not repeated at the end."""
+    walked_s: float | None
+    """From a right boundary walk: as `agreed_s`, until the walk too had its final steps."""
     faults: list[Any]
     """The faults that struck."""
     input: Any

@@ -72,6 +72,7 @@ class Result(Report):
     ) -> None:
         self.marked: list[str] | None = None
         self.boundaries: list[list[str]] | None = None
+        self.walked_s: float | None = None
         super().__init__(report, summary, call)
         self._nodes, self._labels = nodes, labels
 

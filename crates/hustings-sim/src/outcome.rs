@@ -19,6 +19,8 @@ pub struct Outcome {
     pub idle: bool,
     /// When a battery first ran out.
     pub first_death: Option<Time>,
+    /// From the last fault, or the start, until a protocol last changed the highlight on an edge.
+    pub highlights_settled: Time,
     /// The plan's faults as they struck. `Who::Leader` remains only where no node claimed to lead.
     pub faults: Vec<(Time, Fault)>,
     /// Each node's own result, if the plan asks for them.

@@ -132,6 +132,9 @@ pub struct Plan {
     pub faults: Vec<(Time, Fault)>,
     /// When the run ends. Without it, the run ends once nothing is pending.
     pub until: Option<Time>,
+    /// A run that is wrong at `until` goes on, for at most this long after a fault that no plan could
+    /// foresee: a battery that runs out, or whose charge moves the lead.
+    pub settling: Time,
     /// Without `until`, the run ends at this time even if something is pending.
     pub limit: Time,
     /// Whether to fill [`Outcome::nodes`](crate::Outcome::nodes).
@@ -155,6 +158,7 @@ impl Plan {
             stagger: Time::ZERO,
             faults: Vec::new(),
             until: None,
+            settling: Time::ZERO,
             limit: Time::LIMIT,
             per_node: false,
         }

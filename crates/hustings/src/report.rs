@@ -80,6 +80,9 @@ pub struct Report {
     /// From a boundary walk: for each component, the ids along it, the first not repeated at the end.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub boundaries: Option<Vec<Vec<String>>>,
+    /// From a right boundary walk: as `agreed_s`, until the walk too had its final steps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub walked_s: Option<f64>,
     /// The faults that struck.
     pub faults: Vec<Struck>,
     /// How the network's file was understood.
@@ -151,6 +154,7 @@ impl Report {
             roots: ids(&plan.roots),
             marked: (!matches!(verdict.goal, Goal::Leader | Goal::KnownLeader)).then(|| ids(&verdict.marked)),
             boundaries: None,
+            walked_s: None,
             faults: struck.collect(),
             input: network.reading().clone(),
             replay: (!verdict.correct).then(|| election.options.command("elect")),

@@ -78,7 +78,9 @@ impl fmt::Display for Report {
         } else if let Some((seconds, frames)) = self.agreed_s.zip(self.transmissions_to_agree) {
             let since = if self.faults.is_empty() { "" } else { " from the last fault" };
             let frames = format!("{} ({})", count(frames, "frame"), per_node(frames));
-            let right = if walks.is_empty() { "right," } else { "right; the leader was agreed" };
+            let right = self.walked_s.map_or("right,".to_owned(), |seconds| {
+                format!("right, after {}; the leader was agreed", time(seconds))
+            });
             line("Verdict", format!("{right} after {} and {frames}{since}", time(seconds)))?;
         }
         for (place, finding) in self.findings.iter().enumerate() {

@@ -6,9 +6,7 @@ use hustings_core::Goal;
 
 use super::findings::{count, summarise};
 use super::{Checker, Statuses};
-use crate::links::{DEPENDABLE_DELIVERY, NOBODY, Slot, Topology};
-
-const ANY_DELIVERY: f32 = f32::MIN_POSITIVE;
+use crate::links::{ANY_DELIVERY, DEPENDABLE_DELIVERY, NOBODY, Slot, Topology};
 
 impl Checker<'_> {
     pub(super) fn block_findings(&self, net: &Topology, components: &[u32], status: Statuses) -> Vec<String> {

@@ -10,7 +10,7 @@ const MOST_NAMES: usize = 5;
 
 impl Checker<'_> {
     pub(super) fn election_findings(&self, components: &[u32], status: Statuses) -> Vec<String> {
-        if self.wrong == 0 {
+        if self.is_right() {
             return Vec::new();
         }
         // Per following: those that claim to lead, and those that are wrong in some other way.

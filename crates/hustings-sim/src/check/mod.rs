@@ -13,8 +13,8 @@ use hustings_core::{Goal, Score, Status};
 use self::reach::Reach;
 use self::standings::Standings;
 use self::timeline::{State, Timeline};
-use crate::links::{DEPENDABLE_DELIVERY, NOBODY, Slot, Topology};
-use crate::{Agreement, Plan, Site, Verdict};
+use crate::links::{ANY_DELIVERY, DEPENDABLE_DELIVERY, NOBODY, Slot, Topology};
+use crate::{Agreement, Plan, Site, Time, Verdict};
 
 /// A node's status, or None if it is off.
 pub(crate) type Statuses<'s> = &'s dyn Fn(Slot) -> Option<Status>;
@@ -46,6 +46,9 @@ pub(crate) struct Checker<'a> {
     possible: Option<Reach>,
     /// The nodes that are right only thanks to a weak link.
     tolerated: BTreeSet<Slot>,
+    /// The nodes to be reconsidered, as a list and by slot.
+    changed: Vec<Slot>,
+    is_changed: Vec<bool>,
     entries: Vec<Entry>,
     followings: Vec<Following>,
     /// How many nodes are wrong, and how many followings have no leader, and more than one.
@@ -65,8 +68,10 @@ impl<'a> Checker<'a> {
             goal,
             standings: Standings::new(site, plan),
             required: Reach::new(site.len(), DEPENDABLE_DELIVERY),
-            possible: site.links.graded().then(|| Reach::new(site.len(), f32::MIN_POSITIVE)),
+            possible: site.links.graded().then(|| Reach::new(site.len(), ANY_DELIVERY)),
             tolerated: BTreeSet::new(),
+            changed: Vec::new(),
+            is_changed: vec![false; site.len()],
             entries: vec![
                 Entry { following: NOBODY, counts_as_leader: false, leads: false, wrong: false };
                 site.len()
@@ -112,8 +117,21 @@ impl<'a> Checker<'a> {
         (self.faulted, self.news) = (true, true);
     }
 
-    /// See [`Reach::update`] for what `changed` must hold.
-    pub(crate) fn reconsider(&mut self, changed: &[Slot], net: &Topology, status: Statuses) {
+    /// The condition or standing of these nodes has changed, or they are the ends of links that have.
+    /// Changes are gathered, since a thousand at one instant cost little more than one.
+    pub(crate) fn note_changes(&mut self, slots: &[Slot]) {
+        let is_new = |&&slot: &&Slot| !std::mem::replace(&mut self.is_changed[slot as usize], true);
+        self.changed.extend(slots.iter().filter(is_new));
+        self.news |= !slots.is_empty();
+    }
+
+    /// Works out the right leaders after the changes noted. Nothing is judged before this.
+    pub(crate) fn reconsider(&mut self, net: &Topology, status: Statuses) {
+        if self.changed.is_empty() {
+            return;
+        }
+        let changed = &std::mem::take(&mut self.changed);
+        changed.iter().for_each(|&slot| self.is_changed[slot as usize] = false);
         let mut touched = Vec::new();
         for reach in [&mut self.required].into_iter().chain(&mut self.possible) {
             reach.update(changed, net, &self.standings, &mut touched);
@@ -207,7 +225,7 @@ impl<'a> Checker<'a> {
     fn state(&self) -> State {
         let electing = self.judges_an_election();
         State {
-            right: self.wrong == 0,
+            right: self.is_right(),
             leaderless: electing && self.leaderless > 0,
             contested: self.contested > 0,
         }
@@ -231,6 +249,15 @@ impl<'a> Checker<'a> {
         (state.right != was.right).then_some(state.right)
     }
 
+    pub(crate) fn is_right(&self) -> bool {
+        self.wrong == 0
+    }
+
+    /// When a fault last struck, a battery ran out, or a change of value moved the lead.
+    pub(crate) fn last_fault(&self) -> Time {
+        self.timeline.last_fault.time
+    }
+
     /// Of the nodes that claim to lead, the best in the largest following.
     pub(crate) fn foremost_leader(&self) -> Option<Slot> {
         let size =
@@ -246,6 +273,7 @@ impl<'a> Checker<'a> {
         net: &Topology,
         status: Statuses,
     ) -> (Verdict, Vec<u32>) {
+        self.reconsider(net, status);
         self.notice_all(status);
         self.timeline.enter(self.state(), false, totals);
         let (components, count) = self.components(net);

@@ -15,7 +15,7 @@ pub(super) struct Timeline {
     pub(super) state: State,
     since: Time,
     /// The run's totals at the last fault, if that was after the start.
-    last_fault: Agreement,
+    pub(super) last_fault: Agreement,
     /// Its totals when the outcome last became right, or a fault left it so.
     pub(super) right_since: Agreement,
     pub(super) lapses: u64,

@@ -27,6 +27,7 @@ pub struct Port<'a, M> {
     pub(super) flights: Flights<M>,
     pub(super) turns: Turns,
     pub(super) limit: Time,
+    pub(super) last_highlight: Time,
 }
 
 /// The effects of one call of one node's handler. A node hears many frames for each that makes it act,
@@ -80,6 +81,7 @@ impl<M: Clone + Serialize> Effects<M> for Context<'_, '_, M> {
     }
 
     fn highlight(&mut self, to: NodeId, on: bool) {
+        self.io.last_highlight = self.now;
         let site = self.io.site();
         if let Some(to) = site.node_with(to) {
             self.io.record(&Record::Shown { node: site.node(self.slot), what: Shown::Edge(to, on) });

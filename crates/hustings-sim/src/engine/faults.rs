@@ -11,7 +11,7 @@ impl<N: Nodes> Engine<'_, N> {
     #[inline(never)]
     pub(super) fn strike(&mut self, mut fault: Fault) {
         if let Some(who @ Who::Leader) = fault.who_mut()
-            && let Some(slot) = self.checker.foremost_leader()
+            && let Some(slot) = self.foremost_leader()
         {
             *who = Who::Node(self.site.node(slot));
         }
@@ -37,13 +37,14 @@ impl<N: Nodes> Engine<'_, N> {
                 self.relink(touched);
             }
             Fault::Jam { name, centre, radius } => {
-                self.topology.jam(name.clone(), point(centre), *radius);
-                self.update_jamming(site.slots());
+                let near = self.topology.jam(name.clone(), point(centre), *radius);
+                self.update_jamming(near);
             }
             Fault::Heal(name) => {
                 let touched = self.topology.heal(name.as_deref());
                 self.relink(touched);
-                self.update_jamming(site.slots());
+                let jammed = self.topology.end_jams(name.as_deref());
+                self.update_jamming(jammed);
             }
             Fault::HealLink(pair) => {
                 let touched = self.topology.open_gap(pair.each_ref().map(slot));
@@ -52,9 +53,8 @@ impl<N: Nodes> Engine<'_, N> {
             Fault::Move(node, to) => {
                 let ([x, y, ground], slot) = (point(to), slot(node));
                 let height = self.topology.position(slot).filter(|_| !site.network().is_geographic());
-                let touched = self.topology.relocate(slot, [x, y, height.map_or(ground, |[_, _, z]| z)]);
-                self.relink(touched);
-                self.update_jamming(slot..slot + 1);
+                self.call(|_, world| world.relocate(slot, [x, y, height.map_or(ground, |[_, _, z]| z)]));
+                self.update_jamming(vec![slot]);
                 self.call(|nodes, world| nodes.on_move(slot, in_millimetres([x, y, ground]), world));
             }
             Fault::Score(Who::Node(node), value) => self.rescore(slot(node), *value),
@@ -90,10 +90,7 @@ impl<N: Nodes> Engine<'_, N> {
                 self.io.medium.record(&Record::Status { node: self.site.node(slot), status });
             }
         }
-        self.reconsider(slots);
-        if N::TAKES_TURNS {
-            self.reconsider_links();
-        }
+        self.checker.note_changes(slots);
         if !self.batteries.is_empty() {
             slots.iter().for_each(|&slot| self.review_battery(slot));
         }
@@ -141,7 +138,7 @@ impl<N: Nodes> Engine<'_, N> {
         io.timers.cancel_all(slot);
         io.medium.meter.switched(slot, false, now);
         io.medium.record(&Record::Power { node: self.site.node(slot), on: false });
-        self.reconsider(&[slot]);
+        self.checker.note_changes(&[slot]);
     }
 
     pub(super) fn rescore(&mut self, slot: Slot, value: f64) {
@@ -150,41 +147,37 @@ impl<N: Nodes> Engine<'_, N> {
         self.call(|nodes, world| nodes.on_score(slot, score, world));
         let announced = self.nodes.status(slot).and_then(|status| status.announced);
         if self.checker.set_value(slot, value, announced) {
-            self.reconsider(&[slot]);
+            self.checker.note_changes(&[slot]);
         }
     }
 
     fn set_eligible(&mut self, slot: Slot, eligible: bool) {
         self.checker.set_eligible(slot, eligible);
         self.call(|nodes, world| nodes.on_eligible(slot, eligible, world));
-        self.reconsider(&[slot]);
+        self.checker.note_changes(&[slot]);
     }
 
-    fn update_jamming(&mut self, slots: std::ops::Range<Slot>) {
-        let changed: Vec<Slot> = slots.filter(|&slot| self.topology.jamming_has_changed(slot)).collect();
-        for &slot in &changed {
+    fn update_jamming(&mut self, mut slots: Vec<Slot>) {
+        slots.retain(|&slot| self.topology.jamming_has_changed(slot));
+        for &slot in &slots {
             self.topology.set_power(slot, true);
             self.io.radios.after_new_condition(slot, None, &self.topology, &mut self.io.medium);
         }
-        self.reconsider(&changed);
+        self.checker.note_changes(&slots);
     }
 
     fn relink(&mut self, senders: Vec<Slot>) {
         self.call(|_, world| world.relink(senders));
-        self.reconsider_links();
+    }
+
+    fn foremost_leader(&mut self) -> Option<Slot> {
+        self.reconsider();
+        self.checker.foremost_leader()
     }
 
     #[inline(never)]
-    pub(super) fn reconsider_links(&mut self) {
-        let mut affected = std::mem::take(&mut self.io.turns.relinked);
-        affected.sort_unstable();
-        affected.dedup();
-        self.reconsider(&affected);
-    }
-
-    /// Tells the checker that these nodes, or links to or from them, have changed.
-    fn reconsider(&mut self, slots: &[Slot]) {
-        self.checker.reconsider(slots, &self.topology, &|slot| self.nodes.status(slot));
+    pub(super) fn reconsider(&mut self) {
+        self.checker.reconsider(&self.topology, &|slot| self.nodes.status(slot));
     }
 }
 

@@ -72,7 +72,8 @@ impl<M: Serialize> World<'_, '_, M> {
         let row = self.topology.row(sender);
         if medium.loss > 0.0 || !row.qualities.is_empty() {
             flight.receivers.retain(|&receiver| {
-                let cause = medium.chance_loss(row.to(receiver).map_or(1.0, |link| link.delivery));
+                let cause = medium
+                    .chance_loss(self.topology.link(sender, receiver).map_or(1.0, |link| link.delivery));
                 cause.inspect(|&cause| medium.missed(receiver, sender, cause)).is_none()
             });
         }

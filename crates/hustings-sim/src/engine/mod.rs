@@ -10,22 +10,22 @@ mod nodes;
 mod outbox;
 mod results;
 mod sending;
+mod simulation;
 mod timers;
 mod turns;
 mod world;
 
-use std::ops::ControlFlow;
-
-use hustings_core::{Protocol, Status, Timer};
+use hustings_core::{Status, Timer};
 use rand::RngExt;
 
 use self::batteries::Battery;
 pub use self::context::Port;
 use self::flights::Flights;
 pub use self::flights::Launch;
-use self::native::Native;
 pub use self::nodes::Nodes;
 use self::outbox::Outbox;
+use self::simulation::ProgressCallback;
+pub use self::simulation::Simulation;
 use self::timers::Timers;
 use self::turns::Turns;
 pub use self::world::{Arrival, World};
@@ -34,80 +34,10 @@ use crate::check::Checker;
 use crate::energy::Meter;
 use crate::links::{Slot, Topology};
 use crate::radio::{Medium, Radios, Step};
-use crate::{
-    Agreement, EnergyModel, Error, Fault, Observer, Outcome, Plan, Radio, Record, Site, Stream, Tally, Time,
-};
+use crate::{Agreement, EnergyModel, Error, Fault, Observer, Plan, Radio, Record, Site, Stream, Tally, Time};
 
 /// How many events pass between calls of the progress callback.
 const PROGRESS_PERIOD: u32 = 1 << 14;
-
-type ProgressCallback<'a> = &'a mut dyn FnMut(Time, &Tally) -> ControlFlow<()>;
-
-/// One run, ready to start.
-pub struct Simulation<'a> {
-    site: &'a Site,
-    plan: &'a Plan,
-    observers: Vec<&'a mut dyn Observer>,
-    progress: Option<ProgressCallback<'a>>,
-}
-
-impl<'a> Simulation<'a> {
-    /// A run of `plan` on `site`.
-    pub fn new(site: &'a Site, plan: &'a Plan) -> Self {
-        Self { site, plan, observers: Vec::new(), progress: None }
-    }
-
-    /// Its site and its plan.
-    pub fn setting(&self) -> (&'a Site, &'a Plan) {
-        (self.site, self.plan)
-    }
-
-    /// Tells `observer` all that happens.
-    pub fn observe(mut self, observer: &'a mut dyn Observer) -> Self {
-        self.observers.push(observer);
-        self
-    }
-
-    /// Calls `progress` every few milliseconds with the simulated time. It can cancel the run.
-    pub fn on_progress(mut self, progress: ProgressCallback<'a>) -> Self {
-        self.progress = Some(progress);
-        self
-    }
-
-    /// Runs protocol `P` on every node. One that never rests needs a plan with an `until`.
-    pub fn run<P: Protocol>(self, config: &P::Config) -> Result<Outcome, Error> {
-        self.run_and_inspect::<P>(config, |_, _| {})
-    }
-
-    /// As [`Simulation::run`], and shows `inspect` the nodes, by slot, and the world as they end.
-    pub fn run_and_inspect<P: Protocol>(
-        self,
-        config: &P::Config,
-        inspect: impl FnOnce(&[Option<P>], &World<P::Message>),
-    ) -> Result<Outcome, Error> {
-        if self.plan.radio == Radio::CupCarbon {
-            return Err(Error::Plan("the cupcarbon radio carries only the text of scripts".to_owned()));
-        }
-        let nodes = Native::<P>::new(config, self.site.len());
-        let mut engine = self.play(nodes)?;
-        engine.call(|native, world| inspect(&native.nodes, world));
-        Ok(engine.into_outcome().0)
-    }
-
-    /// Runs `nodes`, and gives them back as they end.
-    pub fn run_nodes<N: Nodes>(self, nodes: N) -> Result<(Outcome, N), Error> {
-        Ok(self.play(nodes)?.into_outcome())
-    }
-
-    fn play<N: Nodes>(self, nodes: N) -> Result<Engine<'a, N>, Error> {
-        self.plan.validate(self.site)?;
-        let mut engine = Engine::new(self.site, self.plan, nodes, self.observers);
-        engine.call(N::begin);
-        engine.schedule_plan();
-        engine.run(self.progress)?;
-        Ok(engine)
-    }
-}
 
 #[derive(Clone, Copy)]
 pub(crate) struct Event {
@@ -142,6 +72,8 @@ struct Engine<'a, N: Nodes> {
     roots: Vec<bool>,
     batteries: Vec<Battery>,
     first_death: Option<Time>,
+    /// The plan's, unless the run has been prolonged.
+    until: Option<Time>,
     /// Power-ons and faults still to come.
     scheduled: usize,
     struck: Vec<(Time, Fault)>,
@@ -186,6 +118,7 @@ impl<'a, N: Nodes> Engine<'a, N> {
                 flights: Flights::new(),
                 turns: Turns::default(),
                 limit: plan.limit.min(Time::LIMIT),
+                last_highlight: Time::ZERO,
             },
             topology,
             checker: Checker::new(site, plan, nodes.goal()),
@@ -194,6 +127,7 @@ impl<'a, N: Nodes> Engine<'a, N> {
             roots,
             batteries,
             first_death: None,
+            until: plan.until,
             scheduled: 0,
             struck: Vec::new(),
         }
@@ -222,7 +156,7 @@ impl<'a, N: Nodes> Engine<'a, N> {
         }
     }
 
-    fn run(&mut self, mut progress: Option<ProgressCallback>) -> Result<(), Error> {
+    fn run(&mut self, progress: &mut Option<ProgressCallback>) -> Result<(), Error> {
         let mut until = self.last_instant();
         let mut countdown = PROGRESS_PERIOD;
         loop {
@@ -249,10 +183,12 @@ impl<'a, N: Nodes> Engine<'a, N> {
                 until = self.last_instant();
             }
             let before = self.now();
-            let goes_on =
-                (self.plan.until.is_some() || self.is_busy()) && self.io.medium.agenda.advance(until);
-            if self.checker.has_news() && (!goes_on || self.now() != before) {
-                self.settle(before);
+            let goes_on = (self.until.is_some() || self.is_busy()) && self.io.medium.agenda.advance(until);
+            if self.checker.has_news() {
+                self.reconsider();
+                if !goes_on || self.now() != before {
+                    self.settle(before);
+                }
             }
             if !goes_on {
                 return Ok(());
@@ -313,7 +249,7 @@ impl<'a, N: Nodes> Engine<'a, N> {
     }
 
     fn last_instant(&self) -> Time {
-        self.plan.until.map_or(self.io.limit, |until| until.min(Time::LIMIT))
+        self.until.map_or(self.io.limit, |until| until.min(Time::LIMIT))
     }
 
     #[inline]
@@ -321,15 +257,11 @@ impl<'a, N: Nodes> Engine<'a, N> {
         self.io.medium.now()
     }
 
-    /// Runs a handler, and tells the checker of the links that it has changed.
+    /// Runs a handler.
     #[inline(always)]
     fn call<T>(&mut self, handler: impl FnOnce(&mut N, &mut World<N::Message>) -> T) -> T {
         let Self { nodes, io, topology, checker, batteries, .. } = self;
-        let result = handler(nodes, &mut World { io, topology, checker, batteries });
-        if N::TAKES_TURNS && !self.io.turns.relinked.is_empty() {
-            self.reconsider_links();
-        }
-        result
+        handler(nodes, &mut World { io, topology, checker, batteries })
     }
 
     fn totals(&self, time: Time) -> Agreement {

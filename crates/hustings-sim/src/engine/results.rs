@@ -7,7 +7,7 @@ use crate::{NodeOutcome, Outcome};
 impl<N: Nodes> Engine<'_, N> {
     pub(super) fn into_outcome(mut self) -> (Outcome, N) {
         let idle = !self.is_busy();
-        let end = if idle && self.plan.until.is_none() { self.now() } else { self.last_instant() };
+        let end = if idle && self.until.is_none() { self.now() } else { self.last_instant() };
         let totals = self.totals(end);
         let status = |slot: Slot| self.nodes.status(slot);
         let (verdict, components) = self.checker.conclude(totals, &self.topology, &status);
@@ -33,6 +33,7 @@ impl<N: Nodes> Engine<'_, N> {
             simulated: end,
             idle,
             first_death: self.first_death,
+            highlights_settled: self.io.last_highlight - self.checker.last_fault(),
             faults: self.struck,
         };
         (outcome, self.nodes)

@@ -19,8 +19,6 @@ pub(super) struct Turns {
     /// Whether the agenda has, or is handling, an entry for the departures.
     departing: bool,
     pub(super) cues: usize,
-    /// The nodes whose links have changed since the checker was last told.
-    pub(super) relinked: Vec<Slot>,
     pub(super) halted: bool,
 }
 

@@ -9,7 +9,7 @@ use super::announce;
 use super::batteries::Battery;
 use super::context::Port;
 use crate::check::Checker;
-use crate::links::{NOBODY, Slot, Topology, Tuning};
+use crate::links::{ANY_DELIVERY, NOBODY, Slot, Topology, Tuning};
 use crate::{Cause, Generator, Record, Site, Time};
 
 /// A frame that has reached its receivers.
@@ -139,7 +139,7 @@ impl<M> World<'_, '_, M> {
     /// The live nodes that a frame from `sender` can reach now, in node order.
     #[inline]
     pub fn neighbours(&self, sender: Slot) -> impl Iterator<Item = Slot> {
-        self.topology.hearers(sender, f32::MIN_POSITIVE)
+        self.topology.hearers(sender, ANY_DELIVERY)
     }
 
     /// Where a node is, in metres.
@@ -150,8 +150,9 @@ impl<M> World<'_, '_, M> {
     /// Moves a node to a point in metres. Links follow, unless the network lists them.
     pub fn relocate(&mut self, slot: Slot, to: [f64; 3]) {
         if self.site().network().positions().is_some() {
-            let touched = self.topology.relocate(slot, to);
-            self.relink(touched);
+            for sender in self.topology.relocate(slot, to) {
+                self.renew_row(sender, (sender != slot).then_some(slot));
+            }
         }
     }
 
@@ -169,19 +170,19 @@ impl<M> World<'_, '_, M> {
 
     /// Brings the rows of `senders` up to date.
     pub(super) fn relink(&mut self, senders: Vec<Slot>) {
-        let io = &mut *self.io;
-        for sender in senders {
-            let Some(row) = self.topology.due_row(sender) else { continue };
-            io.radios.before_new_row(sender, self.topology, &mut io.medium);
-            io.turns.relinked.extend(self.topology.row(sender).targets.iter().chain([&sender]));
-            io.turns.relinked.extend(row.iter().map(|&(target, _)| target));
-            self.topology.set_row(sender, &row);
-            if io.medium.is_observed() {
-                let site = io.medium.site;
-                let reached = self.topology.row(sender).at_least(f32::MIN_POSITIVE);
-                let to: Vec<_> = reached.map(|slot| site.node(slot)).collect();
-                io.medium.record(&Record::Linked { node: site.node(sender), to: &to });
-            }
+        senders.into_iter().for_each(|sender| self.renew_row(sender, None));
+    }
+
+    fn renew_row(&mut self, sender: Slot, only: Option<Slot>) {
+        let Some(row) = self.topology.due_row(sender, only) else { return };
+        self.io.radios.before_new_row(sender, self.topology, &mut self.io.medium);
+        self.checker.note_changes(&[sender]);
+        self.checker.note_changes(&self.topology.set_row(sender, &row));
+        if self.io.medium.is_observed() {
+            let site = self.site();
+            let to: Vec<_> =
+                self.topology.row(sender).at_least(ANY_DELIVERY).map(|slot| site.node(slot)).collect();
+            self.io.medium.record(&Record::Linked { node: site.node(sender), to: &to });
         }
     }
 

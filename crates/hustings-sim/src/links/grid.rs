@@ -27,6 +27,42 @@ pub(super) fn distance_squared(a: Point, b: Point) -> f64 {
     x * x + y * y + z * z
 }
 
+/// A rectangle along the axes, seen from above.
+#[derive(Clone, Copy)]
+pub(super) struct Area {
+    least: [f64; 2],
+    greatest: [f64; 2],
+}
+
+impl Area {
+    pub(super) fn round(points: impl IntoIterator<Item = Point>) -> Self {
+        let nowhere = Self { least: [f64::INFINITY; 2], greatest: [f64::NEG_INFINITY; 2] };
+        points.into_iter().fold(nowhere, |Self { least, greatest }, point| Self {
+            least: [0, 1].map(|axis| least[axis].min(point[axis])),
+            greatest: [0, 1].map(|axis| greatest[axis].max(point[axis])),
+        })
+    }
+
+    /// Wider by at least `margin` on each side, whatever rounding does.
+    pub(super) fn widened(self, margin: f64) -> Self {
+        let margin = margin * 1.001;
+        Self { least: self.least.map(|it| it - margin), greatest: self.greatest.map(|it| it + margin) }
+    }
+
+    #[inline]
+    pub(super) fn meets(&self, other: &Self) -> bool {
+        let along = |axis: usize| {
+            (self.least[axis] <= other.greatest[axis]) & (other.least[axis] <= self.greatest[axis])
+        };
+        along(0) & along(1)
+    }
+
+    #[inline]
+    pub(super) fn holds(&self, [x, y, _]: Point) -> bool {
+        self.meets(&Self { least: [x, y], greatest: [x, y] })
+    }
+}
+
 /// Points sorted by cell. That order is the order of slots.
 pub(super) struct Grid {
     radius: f64,
@@ -170,16 +206,18 @@ impl MovingGrid {
 
     /// The other slots within the radius of `slot`.
     pub(super) fn near(&self, slot: Slot) -> impl Iterator<Item = Slot> {
-        let here = self.points[slot as usize];
-        let centre = cell_of(here, self.radius);
+        let centre = cell_of(self.points[slot as usize], self.radius);
         (0..27)
             .map(move |k| centre.wrapping_add_signed((k % 3 - 1) * X + (k / 3 % 3 - 1) * Y + (k / 9 - 1) * Z))
             .filter_map(|cell| self.cells.get(&cell))
             .flatten()
             .copied()
-            .filter(move |&other| {
-                other != slot
-                    && distance_squared(here, self.points[other as usize]) <= self.radius * self.radius
-            })
+            .filter(move |&other| other != slot && self.square_if_near(slot, other).is_some())
+    }
+
+    /// The square of the distance between two slots, if it is within the radius.
+    pub(super) fn square_if_near(&self, a: Slot, b: Slot) -> Option<f64> {
+        let squared = distance_squared(self.points[a as usize], self.points[b as usize]);
+        (squared <= self.radius * self.radius).then_some(squared)
     }
 }

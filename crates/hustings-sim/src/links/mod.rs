@@ -1,14 +1,16 @@
 //! Who hears whom.
 
+mod barriers;
 mod grid;
 mod model;
 mod site;
 mod topology;
 
+pub(crate) use barriers::Barrier;
 pub use model::{LinkModel, Propagation};
 pub use site::Site;
 pub use topology::Tuning;
-pub(crate) use topology::{Barrier, Condition, Topology};
+pub(crate) use topology::{Condition, Topology};
 
 /// A node's place in the simulator's arrays. Nodes that are near each other get slots that are too.
 pub type Slot = u32;
@@ -18,6 +20,12 @@ pub(crate) const NOBODY: Slot = Slot::MAX;
 
 /// The checker does not count on a link that delivers a smaller share of frames on a quiet channel.
 pub const DEPENDABLE_DELIVERY: f32 = 0.5;
+
+/// The least delivery ratio of a link that does more than interfere.
+pub(crate) const ANY_DELIVERY: f32 = f32::MIN_POSITIVE;
+
+/// A longer row is searched by halves.
+const LONGEST_SCAN: usize = 64;
 
 /// How good one directed link is.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,9 +66,15 @@ impl<'a> Row<'a> {
         self.iter().filter(move |(_, quality)| quality.delivery >= delivery).map(|(target, _)| target)
     }
 
+    /// The quality of the link to `target`, if there is one.
     #[inline]
-    pub(crate) fn to(&self, target: Slot) -> Option<Quality> {
-        self.targets.iter().position(|&other| other == target).map(|place| self.quality(place))
+    pub(crate) fn to(&self, target: Slot, site: &Site) -> Option<Quality> {
+        let place = if self.targets.len() <= LONGEST_SCAN {
+            self.targets.iter().position(|&other| other == target)
+        } else {
+            self.targets.binary_search_by_key(&site.node(target), |&other| site.node(other)).ok()
+        };
+        place.map(|place| self.quality(place))
     }
 }
 

@@ -62,17 +62,37 @@ const LEAST_MEASURED_SNR_DB: f64 = 6.0;
 /// Nodes that are one range apart on paper are linked, whatever rounding did to their coordinates.
 const ROUNDING_MARGIN: f64 = 1.0 + 1e-9;
 
+const RINGS: usize = 64;
+
 /// A link model with the seed that settles its random parts. Each pair has its own draws, so a link
 /// does not depend on the order in which links are worked out.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct SeededModel {
     model: LinkModel,
     seed: u64,
+    /// For each of the rings of equal area within the radius: a lower first draw lifts no signal enough.
+    least_draws: [f64; RINGS],
+    rings_per_square_metre: f64,
 }
 
 impl SeededModel {
     pub(super) fn new(model: LinkModel, seed: u64) -> Self {
-        Self { model, seed: Stream::Links.generator(seed).random() }
+        let seed = Stream::Links.generator(seed).random();
+        let plain = Self { model, seed, least_draws: [0.0; RINGS], rings_per_square_metre: 0.0 };
+        let Propagation::LogDistance { exponent, shadowing_db } = model.propagation else { return plain };
+        let ring = plain.radius() * plain.radius() / RINGS as f64;
+        let least_draws = std::array::from_fn(|inner| {
+            let lacking_db = FAINTEST_SNR_DB - plain.mean_snr_db(exponent, inner as f64 * ring);
+            // A little is left to the exact test, for rounding.
+            let sigmas = (0.999 * lacking_db / shadowing_db).max(0.0);
+            -libm::expm1(-sigmas * sigmas / 2.0)
+        });
+        Self { least_draws, rings_per_square_metre: 1.0 / ring, ..plain }
+    }
+
+    fn mean_snr_db(&self, exponent: f64, distance_squared: f64) -> f64 {
+        phy::SENSITIVITY_SNR_DB
+            + 5.0 * exponent * libm::log10(self.model.range * self.model.range / distance_squared)
     }
 
     pub(super) fn graded(&self) -> bool {
@@ -100,7 +120,8 @@ impl SeededModel {
     }
 
     /// The pair's generator, unless this is the dead direction of a one-way pair.
-    fn draws(&self, from: u32, to: u32) -> Option<SplitMix64> {
+    #[inline]
+    pub(super) fn draws(&self, from: u32, to: u32) -> Option<SplitMix64> {
         let pair = u64::from(from.min(to)) << 32 | u64::from(from.max(to));
         let mut draws =
             SplitMix64::seed_from_u64(self.seed ^ SplitMix64::seed_from_u64(pair).random::<u64>());
@@ -109,15 +130,21 @@ impl SeededModel {
     }
 
     /// The link between two nodes that are within the radius.
+    #[inline]
     pub(super) fn between(&self, from: u32, to: u32, distance_squared: f64) -> Option<Quality> {
         let mut draws = self.draws(from, to)?;
         let Propagation::LogDistance { exponent, shadowing_db } = self.model.propagation else {
             return Some(Quality::PERFECT);
         };
-        let length = libm::sqrt(-2.0 * libm::log(1.0 - draws.random::<f64>()));
-        let normal = length * libm::cos(TAU * draws.random::<f64>());
-        let snr_db = phy::SENSITIVITY_SNR_DB
-            + 5.0 * exponent * libm::log10(self.model.range * self.model.range / distance_squared)
+        let (draw, turn): (f64, f64) = (draws.random(), draws.random());
+        // Most pairs within the radius are far apart, and are turned down without a logarithm.
+        let least =
+            self.least_draws[((distance_squared * self.rings_per_square_metre) as usize).min(RINGS - 1)];
+        if (draw < least) | (least > 0.0) & (0.25..0.75).contains(&turn) {
+            return None;
+        }
+        let normal = libm::sqrt(-2.0 * libm::log(1.0 - draw)) * libm::cos(TAU * turn);
+        let snr_db = self.mean_snr_db(exponent, distance_squared)
             + shadowing_db * normal.clamp(-SHADOWING_CUT_SIGMAS, SHADOWING_CUT_SIGMAS);
         (snr_db >= FAINTEST_SNR_DB).then(|| {
             let snr = ratio(snr_db);

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::grid::{Grid, distance_squared};
 use super::model::SeededModel;
-use super::{DEPENDABLE_DELIVERY, LinkModel, Links, NOBODY, Quality, Row, RowBuffer, Slot};
+use super::{ANY_DELIVERY, DEPENDABLE_DELIVERY, LinkModel, Links, NOBODY, Quality, Row, RowBuffer, Slot};
 use crate::Error;
 
 const FITS_IN_CACHE: usize = 4_096;
@@ -104,10 +104,15 @@ impl Site {
         }
         let (mut two_way, mut one_way) = (0, 0);
         for slot in self.slots() {
-            for other in self.links.row(slot).at_least(f32::MIN_POSITIVE) {
-                let back = self.links.row(other);
-                let place = back.targets.binary_search_by_key(&self.node(slot), |&target| self.node(target));
-                let answered = place.is_ok_and(|place| back.quality(place).delivery > 0.0);
+            for other in self.links.row(slot).at_least(ANY_DELIVERY) {
+                let answered = self.symmetric
+                    || match self.measured {
+                        true => self.links.row(other).to(slot, self).is_some(),
+                        false => self
+                            .model
+                            .draws(self.node_of[other as usize], self.node_of[slot as usize])
+                            .is_some(),
+                    };
                 *(if answered { &mut two_way } else { &mut one_way }) += 1;
             }
         }
@@ -212,9 +217,9 @@ fn link_by_distance(grid: &Grid, model: &SeededModel) -> Result<Links, Error> {
             return Err(Error::TooManyLinks);
         }
     }
-    // A disc covers a little over a third of its nine cells.
-    let mut links =
-        Links::with_capacity(grid.points.len(), (candidates / 5 * 2).min(MAX_LINKS), model.graded());
+    // A disc covers a little over a third of its nine cells. Shadowing leaves few of the farthest linked.
+    let likely = if model.graded() { 0 } else { (candidates / 5 * 2).min(MAX_LINKS) };
+    let mut links = Links::with_capacity(grid.points.len(), likely, model.graded());
     let mut buffer = RowBuffer::default();
     let _ = grid.each_row(|slot, near| {
         links.push(if model.symmetric() && !model.graded() {

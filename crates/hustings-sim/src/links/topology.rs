@@ -3,9 +3,10 @@
 use std::cell::OnceCell;
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::grid::{MovingGrid, Point, distance_squared};
+use super::barriers::{Barrier, Barriers};
+use super::grid::{Area, MovingGrid, Point, distance_squared};
 use super::{Links, Quality, Row, RowBuffer, Site, Slot};
 use crate::engine::prefetch;
 
@@ -15,16 +16,6 @@ pub(crate) enum Condition {
     On,
     Off,
     Jammed,
-}
-
-/// Something that stops links, in both directions.
-pub(crate) enum Barrier {
-    /// The links that cross this segment, seen from above.
-    Wall([Point; 2]),
-    /// The links between these nodes and the rest.
-    Around(FxHashSet<Slot>),
-    /// The link between these two.
-    Between([Slot; 2]),
 }
 
 /// How a node has set its radio.
@@ -42,13 +33,6 @@ impl Default for Tuning {
     }
 }
 
-struct Standing {
-    name: Option<String>,
-    barrier: Barrier,
-    /// Pairs, lesser slot first, that get through.
-    gaps: FxHashSet<[Slot; 2]>,
-}
-
 struct Jammer {
     name: Option<String>,
     centre: Point,
@@ -63,7 +47,7 @@ pub(crate) struct Topology<'a> {
     /// How many nodes are off or jammed.
     impaired: usize,
     moved: Option<MovingGrid>,
-    barriers: Vec<Standing>,
+    barriers: Barriers,
     jammers: Vec<Jammer>,
     tunings: FxHashMap<Slot, Tuning>,
     /// Rows that stand in for the site's.
@@ -83,7 +67,7 @@ impl<'a> Topology<'a> {
             conditions: vec![Condition::Off; site.len()],
             impaired: site.len(),
             moved: None,
-            barriers: Vec::new(),
+            barriers: Barriers::default(),
             jammers: Vec::new(),
             tunings: FxHashMap::default(),
             dictated: FxHashMap::default(),
@@ -147,15 +131,21 @@ impl<'a> Topology<'a> {
         self.is_on(sender) && self.is_on(row.targets[place]) && row.quality(place).delivery >= delivery
     }
 
+    #[inline]
+    pub(crate) fn link(&self, sender: Slot, receiver: Slot) -> Option<Quality> {
+        self.row(sender).to(receiver, self.site)
+    }
+
     /// Whether `receiver` is among the `hearers` of `sender`.
     pub(crate) fn carries(&self, sender: Slot, receiver: Slot, delivery: f32) -> bool {
-        let place = self.row(sender).targets.iter().position(|&target| target == receiver);
-        place.is_some_and(|place| self.passes(sender, place, delivery))
+        self.is_on(sender)
+            && self.is_on(receiver)
+            && self.link(sender, receiver).is_some_and(|link| link.delivery >= delivery)
     }
 
     /// Whether a fault has taken away a link that `sender` had to `receiver`.
     pub(crate) fn has_lost(&self, sender: Slot, receiver: Slot) -> bool {
-        !Arc::ptr_eq(&self.links, &self.site.links) && self.row(sender).to(receiver).is_none()
+        !Arc::ptr_eq(&self.links, &self.site.links) && self.link(sender, receiver).is_none()
     }
 
     /// Every node whose row holds `receiver`, and perhaps some whose row once did.
@@ -173,10 +163,23 @@ impl<'a> Topology<'a> {
     }
 
     pub(crate) fn position(&self, slot: Slot) -> Option<Point> {
-        match &self.moved {
-            Some(grid) => Some(grid.points[slot as usize]),
-            None => Some(self.site.network().positions()?[self.site.node(slot)]),
-        }
+        position(self.site, self.moved.as_ref(), slot)
+    }
+
+    fn slots_in(&self, area: Area) -> Vec<Slot> {
+        let inside = |points: &[Point]| -> Vec<usize> {
+            points
+                .iter()
+                .enumerate()
+                .filter(|&(_, &point)| area.holds(point))
+                .map(|(place, _)| place)
+                .collect()
+        };
+        let Some(grid) = &self.moved else {
+            let nodes = inside(self.site.network().positions().unwrap_or_default());
+            return nodes.into_iter().map(|node| self.site.slot(node)).collect();
+        };
+        inside(&grid.points).into_iter().map(|slot| slot as Slot).collect()
     }
 
     /// Turns a node on or off. One that is on is jammed if it stands in a jammed area.
@@ -203,33 +206,54 @@ impl<'a> Topology<'a> {
         })
     }
 
-    pub(crate) fn jam(&mut self, name: Option<String>, centre: Point, radius: f64) {
+    /// Returns the slots that it may jam.
+    pub(crate) fn jam(&mut self, name: Option<String>, centre: Point, radius: f64) -> Vec<Slot> {
         self.jammers.push(Jammer { name, centre, radius });
+        in_order(self.slots_in(Area::round([centre]).widened(radius)))
     }
 
-    /// Returns the slots whose rows may now be out of date, as do `heal`, `open_gap` and `relocate`.
+    /// Ends the jammers of that name, or all of them. Returns the slots that they may have jammed.
+    pub(crate) fn end_jams(&mut self, name: Option<&str>) -> Vec<Slot> {
+        let standing = self.jammers.len();
+        self.jammers.retain(|jammer| name.is_some() && jammer.name.as_deref() != name);
+        let slots = if self.jammers.len() < standing { self.site.slots() } else { 0..0 };
+        slots.filter(|&slot| self.condition(slot) == Condition::Jammed).collect()
+    }
+
+    /// Returns the slots whose rows may now be out of date, as do `heal`, `open_gap` and `tune`.
     pub(crate) fn raise(&mut self, name: Option<String>, barrier: Barrier) -> Vec<Slot> {
-        let touched = self.touched_by(&barrier);
-        self.barriers.push(Standing { name, barrier, gaps: FxHashSet::default() });
+        let mut touched = match &barrier {
+            Barrier::Between(pair) => pair.to_vec(),
+            Barrier::Around(inside) => in_order(
+                inside.iter().flat_map(|&slot| self.possible_sources(slot)).chain(inside).copied().collect(),
+            ),
+            // Only links that follow from distance have a greatest length.
+            Barrier::Wall(_) if self.site.measured || !self.dictated.is_empty() => {
+                self.site.slots().collect()
+            }
+            Barrier::Wall(ends) => {
+                in_order(self.slots_in(Area::round(*ends).widened(self.site.model.radius())))
+            }
+        };
+        touched.retain(|&from| {
+            self.row(from).targets.iter().any(|&to| barrier.stops(from, to, |slot| self.position(slot)))
+        });
+        self.barriers.raise(name, barrier);
         touched
     }
 
-    /// Ends the barriers and jammers of that name, or all of them.
+    /// Ends the barriers of that name, or all of them.
     pub(crate) fn heal(&mut self, name: Option<&str>) -> Vec<Slot> {
-        let named = |own: &Option<String>| name.is_none() || own.as_deref() == name;
-        self.jammers.retain(|jammer| !named(&jammer.name));
-        let ended: Vec<_> = self.barriers.extract_if(.., |standing| named(&standing.name)).collect();
-        ended.iter().flat_map(|standing| self.touched_by(&standing.barrier)).collect()
+        in_order(self.barriers.heal(name))
     }
 
     /// Lets one pair through all the barriers that now stand.
-    pub(crate) fn open_gap(&mut self, [a, b]: [Slot; 2]) -> Vec<Slot> {
-        for standing in &mut self.barriers {
-            standing.gaps.insert([a.min(b), a.max(b)]);
-        }
-        vec![a, b]
+    pub(crate) fn open_gap(&mut self, pair: [Slot; 2]) -> Vec<Slot> {
+        self.barriers.open_gap(pair);
+        pair.to_vec()
     }
 
+    /// Returns the node, and those whose link to it may now be out of date.
     pub(crate) fn relocate(&mut self, slot: Slot, to: Point) -> Vec<Slot> {
         let site = self.site;
         let grid = self.moved.get_or_insert_with(|| {
@@ -271,72 +295,71 @@ impl<'a> Topology<'a> {
         self.dictated.insert(sender, targets);
     }
 
-    fn touched_by(&self, barrier: &Barrier) -> Vec<Slot> {
-        if let Barrier::Between(pair) = barrier {
-            return pair.to_vec();
-        }
-        let stopped =
-            |&slot: &Slot| self.unhindered(slot).iter().any(|&(to, _)| self.stops(barrier, slot, to));
-        self.site.slots().filter(stopped).collect()
-    }
-
-    fn stops(&self, barrier: &Barrier, from: Slot, to: Slot) -> bool {
-        match barrier {
-            Barrier::Between(pair) => pair.contains(&from) && pair.contains(&to),
-            Barrier::Around(inside) => inside.contains(&from) != inside.contains(&to),
-            Barrier::Wall(wall) => {
-                let ends = self.position(from.min(to)).zip(self.position(from.max(to)));
-                ends.is_some_and(|(from, to)| crosses(*wall, [from, to]))
-            }
-        }
-    }
-
-    /// A node's row if no barrier stood.
-    fn unhindered(&self, sender: Slot) -> Vec<(Slot, Quality)> {
+    /// A node's links if no barrier stood: all, or `only` that to one node.
+    fn unhindered(&self, sender: Slot, only: Option<Slot>) -> Vec<(Slot, Quality)> {
+        let fixed = |row: Row| row.iter().filter(|&(to, _)| only.is_none_or(|only| only == to)).collect();
         if let Some(targets) = self.dictated.get(&sender) {
-            return Row { targets, qualities: &[] }.iter().collect();
+            return fixed(Row { targets, qualities: &[] });
         }
         let Some(grid) = self.moved.as_ref().filter(|_| !self.site.measured) else {
-            return self.site.links.row(sender).iter().collect();
+            return fixed(self.site.links.row(sender));
         };
         let node = |slot: Slot| self.site.node_of[slot as usize];
         let link = |other: Slot| {
-            let squared = distance_squared(grid.points[sender as usize], grid.points[other as usize]);
+            let squared = grid.square_if_near(sender, other)?;
             Some((other, self.site.model.between(node(sender), node(other), squared)?))
         };
-        let mut row: Vec<_> = grid.near(sender).filter_map(link).collect();
+        let mut row: Vec<_> = match only {
+            Some(other) => link(other).into_iter().collect(),
+            None => grid.near(sender).filter_map(link).collect(),
+        };
         row.sort_unstable_by_key(|&(other, _)| node(other));
         row
     }
 
-    /// The row that `sender` should have, if that is not the one it has.
-    pub(crate) fn due_row(&self, sender: Slot) -> Option<Vec<(Slot, Quality)>> {
-        let mut row = self.unhindered(sender);
-        row.retain(|&(to, _)| {
-            self.is_tuned_for(sender, to)
-                && !self.barriers.iter().any(|standing| {
-                    self.stops(&standing.barrier, sender, to)
-                        && !standing.gaps.contains(&[sender.min(to), sender.max(to)])
-                })
-        });
-        (!self.row(sender).iter().eq(row.iter().copied())).then_some(row)
+    /// The row that `sender` should have, if that is not the one it has. The caller may know that `only`
+    /// its link to one node is in doubt.
+    pub(crate) fn due_row(&mut self, sender: Slot, only: Option<Slot>) -> Option<Vec<(Slot, Quality)>> {
+        let mut due = self.unhindered(sender, only);
+        due.retain(|&(to, _)| self.tunings.is_empty() || self.is_tuned_for(sender, to));
+        self.barriers.sift(sender, &mut due, |slot| position(self.site, self.moved.as_ref(), slot));
+        let row = self.row(sender);
+        let Some(target) = only else { return (!row.iter().eq(due.iter().copied())).then_some(due) };
+        (self.link(sender, target) != due.first().map(|&(_, quality)| quality)).then(|| {
+            let place = row.targets.partition_point(|&other| self.site.node(other) < self.site.node(target));
+            let after = row.iter().skip(place).filter(|&(other, _)| other != target);
+            row.iter().take(place).chain(due).chain(after).collect()
+        })
     }
 
-    pub(crate) fn set_row(&mut self, sender: Slot, row: &[(Slot, Quality)]) {
+    /// Returns at least the targets whose links have changed.
+    pub(crate) fn set_row(&mut self, sender: Slot, row: &[(Slot, Quality)]) -> Vec<Slot> {
+        let old: Vec<_> = self.row(sender).iter().collect();
+        let head = old.iter().zip(row).take_while(|(old, new)| old == new).count();
+        let tails = old[head..].iter().rev().zip(row[head..].iter().rev());
+        let tail = tails.take_while(|(old, new)| old == new).count();
+        let [gone, come] = [&old[..], row].map(|row| &row[head..row.len() - tail]);
         if let Some(sources) = self.sources.get_mut() {
-            for &(target, _) in row {
+            for &(target, _) in come {
                 if !sources[target as usize].contains(&sender) {
                     sources[target as usize].push(sender);
                 }
             }
         }
         Arc::make_mut(&mut self.links).replace(sender, RowBuffer::default().fill(row.iter().copied()));
+        gone.iter().chain(come).map(|&(target, _)| target).collect()
     }
 }
 
-/// A node exactly on the wall counts as being on its right, so that nothing leaks through it.
-fn crosses(wall: [Point; 2], link: [Point; 2]) -> bool {
-    let turn = |[a, b]: [Point; 2], p: Point| (b[0] - a[0]) * (p[1] - a[1]) - (b[1] - a[1]) * (p[0] - a[0]);
-    (turn(wall, link[0]) > 0.0) != (turn(wall, link[1]) > 0.0)
-        && turn(link, wall[0]) * turn(link, wall[1]) <= 0.0
+fn position(site: &Site, moved: Option<&MovingGrid>, slot: Slot) -> Option<Point> {
+    match moved {
+        Some(grid) => Some(grid.points[slot as usize]),
+        None => Some(site.network().positions()?[site.node(slot)]),
+    }
+}
+
+fn in_order(mut slots: Vec<Slot>) -> Vec<Slot> {
+    slots.sort_unstable();
+    slots.dedup();
+    slots
 }

@@ -57,7 +57,7 @@ impl Powers for Equal {
     }
 }
 
-pub(super) struct Graded;
+pub(super) struct Graded(&'static phy::Hazards);
 
 impl Graded {
     const NOISE: f32 = 1_024.0;
@@ -80,7 +80,7 @@ impl Powers for Graded {
         Self::power(row.qualities[place].snr)
     }
     fn hazard_rate(&self, signal: u32, total: u64) -> f32 {
-        phy::hazard_rate(Self::sinr(signal, total))
+        self.0.rate(Self::sinr(signal, total))
     }
     fn can_lock(&self, signal: u32, total: u64) -> bool {
         Self::sinr(signal, total) > phy::LOCK_SINR
@@ -127,7 +127,8 @@ impl Channel {
             last_loud: quiet,
             interfered: false,
         };
-        let rate = |frames: usize| if frames < 2 { 0.0 } else { phy::hazard_rate(1.0 / (frames - 1) as f32) };
+        let rate =
+            |frames: usize| if frames < 2 { 0.0 } else { phy::HAZARDS.rate(1.0 / (frames - 1) as f32) };
         let equal = (!site.links.graded()).then(|| Equal(std::array::from_fn(rate)));
         Self { ears: vec![ear; site.len()], equal, places: Vec::new() }
     }
@@ -136,7 +137,7 @@ impl Channel {
     #[inline]
     pub(super) fn is_clear(&self, slot: Slot, medium: &Medium) -> bool {
         let ear = &self.ears[slot as usize];
-        let loud = self.equal.map_or_else(|| Graded.is_loud(ear.total), |equal| equal.is_loud(ear.total));
+        let loud = self.equal.map_or_else(|| Graded::is_busy(ear.total), |equal| equal.is_loud(ear.total));
         (ear.doing == LISTENING) & !loud & (clock(medium).wrapping_sub(ear.last_loud) >= CCA_MICROS)
     }
 
@@ -165,7 +166,7 @@ impl Channel {
     pub(super) fn begin(&mut self, signal: Signal, medium: &mut Medium) {
         match self.equal {
             Some(equal) => self.begin_with(&equal, signal, medium),
-            None => self.begin_with(&Graded, signal, medium),
+            None => self.begin_with(&Graded(&phy::HAZARDS), signal, medium),
         }
     }
 
@@ -251,7 +252,7 @@ impl Channel {
     fn release(&mut self, signal: Signal, medium: &Medium) -> usize {
         match self.equal {
             Some(equal) => self.release_with(&equal, signal, clock(medium)),
-            None => self.release_with(&Graded, signal, clock(medium)),
+            None => self.release_with(&Graded(&phy::HAZARDS), signal, clock(medium)),
         }
     }
 

@@ -102,7 +102,7 @@ impl Csma {
         let mac = &mut self.macs[sender as usize];
         mac.attempts += 1;
         let frame = mac.frame;
-        if frame.to != NOBODY && topology.row(sender).to(frame.to).is_none() {
+        if frame.to != NOBODY && topology.link(sender, frame.to).is_none() {
             medium.missed(frame.to, sender, Cause::OutOfRange);
         }
         self.transmit(sender, OnAir::Data, phy::air_bytes(frame.payload), topology, medium);
@@ -216,7 +216,7 @@ impl Csma {
         self.break_off(slot, topology, medium);
         if let Some((sender, cause)) = self.channel.set_condition(slot, condition).zip(condition.deafness()) {
             let signal = self.signal(sender, topology);
-            let audible = signal.row.to(slot).is_some_and(|link| link.delivery > 0.0);
+            let audible = topology.link(sender, slot).is_some_and(|link| link.delivery > 0.0);
             if signal.audience == Some(slot) || signal.audience == Some(NOBODY) && audible {
                 medium.missed(slot, sender, cause);
             }

@@ -57,6 +57,6 @@ fn offer(sender: Slot, frame: Frame, topology: &Topology, mut to: impl FnMut(Slo
             .filter(|(_, link)| link.delivery > 0.0)
             .for_each(|(receiver, link)| to(receiver, Some(link)));
     } else {
-        to(frame.to, row.to(frame.to));
+        to(frame.to, topology.link(sender, frame.to));
     }
 }

@@ -141,7 +141,7 @@ impl Lpl {
         for wake in &wakes {
             self.macs[wake.receiver as usize].total += u64::from(Graded::power(wake.link.snr));
         }
-        if frame.to != NOBODY && row.to(frame.to).is_none() {
+        if frame.to != NOBODY && topology.link(sender, frame.to).is_none() {
             medium.missed(frame.to, sender, Cause::OutOfRange);
         }
         let mac = &mut self.macs[sender as usize];
@@ -163,7 +163,7 @@ impl Lpl {
             medium.meter.sent(frame.to, ACK, phy::ACK_AIR_BYTES);
             cause = std::mem::replace(&mut self.macs[sender as usize].delivered, true)
                 .then_some(Cause::Duplicate);
-            let (back, others) = (topology.row(frame.to).to(sender), self.macs[sender as usize].total);
+            let (back, others) = (topology.link(frame.to, sender), self.macs[sender as usize].total);
             if back.is_some_and(|link| link.delivery > 0.0 && lose(link, others, ACK, medium).is_none()) {
                 schedule_at(
                     sender,
@@ -283,7 +283,7 @@ impl Wake {
 /// What, if anything, loses `micros` of signal on `link` under this much `interference`.
 fn lose(link: Quality, interference: u64, micros: u32, medium: &mut Medium) -> Option<Cause> {
     let signal = Graded::power(link.snr);
-    let hazard = phy::hazard_rate(Graded::sinr(signal, interference + u64::from(signal))) * micros as f32;
+    let hazard = phy::HAZARDS.rate(Graded::sinr(signal, interference + u64::from(signal))) * micros as f32;
     if !phy::survives(hazard, &mut medium.random) {
         return Some(if interference > 0 { Cause::Collision } else { Cause::Weak });
     }

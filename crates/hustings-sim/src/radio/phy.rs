@@ -47,20 +47,28 @@ const CLEAN_SINR: f32 = 3.0;
 /// A multiple of 2 and 3, so that one, two and three interferers of equal power fall on a step.
 const STEPS_PER_UNIT: f32 = 192.0;
 
-static HAZARDS: LazyLock<Vec<f32>> = LazyLock::new(|| {
-    let exact = |step: u32| -libm::log1p(-bit_error_rate(f64::from(step) / f64::from(STEPS_PER_UNIT)));
-    (0..=(CLEAN_SINR * STEPS_PER_UNIT) as u32).map(|step| (exact(step) / BIT_MICROS) as f32).collect()
+const CLEAN_STEP: usize = (CLEAN_SINR * STEPS_PER_UNIT) as usize;
+
+/// For each step of SINR, the hazard rate and its rise to the next step.
+pub(crate) struct Hazards([[f32; 2]; CLEAN_STEP + 1]);
+
+pub(crate) static HAZARDS: LazyLock<Hazards> = LazyLock::new(|| {
+    let exact = |step: usize| -libm::log1p(-bit_error_rate(step as f64 / f64::from(STEPS_PER_UNIT)));
+    let rates: Vec<f32> = (0..=CLEAN_STEP).map(|step| (exact(step) / BIT_MICROS) as f32).collect();
+    Hazards(std::array::from_fn(|step| {
+        rates.get(step + 1).map_or([0.0; 2], |next| [rates[step], next - rates[step]])
+    }))
 });
 
-/// A frame survives with probability `exp(-hazard)`. This is the hazard that one microsecond adds.
-#[inline]
-pub(crate) fn hazard_rate(sinr: f32) -> f32 {
-    if sinr >= CLEAN_SINR {
-        return 0.0;
+impl Hazards {
+    /// A frame survives with probability `exp(-hazard)`. This is the hazard that one microsecond adds.
+    #[inline]
+    pub(crate) fn rate(&self, sinr: f32) -> f32 {
+        let steps = sinr.min(CLEAN_SINR) * STEPS_PER_UNIT;
+        let step = (steps as u32).min(CLEAN_STEP as u32);
+        let [below, rise] = self.0[step as usize];
+        below + rise * (steps - step as f32)
     }
-    let steps = sinr * STEPS_PER_UNIT;
-    let (below, above) = (HAZARDS[steps as usize], HAZARDS[steps as usize + 1]);
-    below + (above - below) * (steps - steps as usize as f32)
 }
 
 #[inline]
@@ -74,7 +82,7 @@ pub(crate) fn survives(hazard: f32, random: &mut Generator) -> bool {
 }
 
 pub(crate) fn typical_delivery(snr: f32) -> f32 {
-    libm::expf(-hazard_rate(snr) * (air_bytes(TYPICAL_PAYLOAD) * BYTE_MICROS) as f32)
+    libm::expf(-HAZARDS.rate(snr) * (air_bytes(TYPICAL_PAYLOAD) * BYTE_MICROS) as f32)
 }
 
 #[cfg(test)]
@@ -87,7 +95,7 @@ mod tests {
             let sinr = libm::exp10(db / 10.0);
             assert!((bit_error_rate(sinr) / expected - 1.0).abs() < 1e-3, "{db} dB");
             assert!(
-                (f64::from(hazard_rate(sinr as f32)) * BIT_MICROS / expected - 1.0).abs() < 2e-3,
+                (f64::from(HAZARDS.rate(sinr as f32)) * BIT_MICROS / expected - 1.0).abs() < 2e-3,
                 "{db} dB"
             );
         }
@@ -95,7 +103,7 @@ mod tests {
 
     #[test]
     fn one_short_frame_in_a_hundred_is_lost_at_the_sensitivity() {
-        let hazard = hazard_rate(libm::exp10(SENSITIVITY_SNR_DB / 10.0) as f32) * (20 * BYTE_MICROS) as f32;
+        let hazard = HAZARDS.rate(libm::exp10(SENSITIVITY_SNR_DB / 10.0) as f32) * (20 * BYTE_MICROS) as f32;
         let mut random = crate::Stream::Run.generator(1);
         let lost = (0..100_000).filter(|_| !survives(hazard, &mut random)).count();
         assert!((900..1_100).contains(&lost), "{lost}");

@@ -71,6 +71,15 @@ fn nothing_leaks_through_a_node_that_stands_on_a_wall() {
 }
 
 #[test]
+fn links_are_found_in_long_rows() {
+    let mut points = Network::generate(Shape::Field, 150, 1).unwrap().positions().unwrap().to_vec();
+    let site = placed(&points, LinkModel::disc(300.0), 1);
+    points[70] = [-100.0, 0.0, 0.0];
+    let faults = vec![Fault::Move(70, [150.0; 2]), Fault::Move(70, [-100.0, 0.0])];
+    assert_eq!(heard_after(&site, faults), within(300.0, &points));
+}
+
+#[test]
 fn the_given_share_of_pairs_is_one_way() {
     let counts = |one_way| {
         let model = LinkModel { one_way, ..LinkModel::disc(RANGE) };

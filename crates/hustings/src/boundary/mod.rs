@@ -18,9 +18,11 @@ const MOST_FINDINGS: usize = 5;
 /// An election and the boundary walk on top of it: a run that is ready to start.
 #[derive(Debug)]
 pub struct Survey {
-    /// The election, whose plan now lasts long enough for the walk.
+    /// The election, whose plan now lasts long enough for a short walk. A longer one prolongs the run.
     pub election: Election,
     config: Config<elections::Config>,
+    /// When the leader and the links should be known, unless the options say when the run ends.
+    ready: Option<Time>,
 }
 
 /// What a [`Survey`] gives.
@@ -51,18 +53,16 @@ impl Survey {
         })?;
         let nodes = election.site.network().len();
         let timing = Timing::new(election.plan.radio.frame(), nodes as u32);
-        if options.values.until.is_none() {
-            // An election that comes to rest has no set end, so it is timed on its own.
-            let elected = match election.plan.until {
-                Some(until) => until,
-                None => election.run(election.simulation())?.simulated,
-            };
-            let ready = elected.max(election.plan.last_fault() + timing.learning_time().into());
-            election.plan.until = Some(ready + Time::from(timing.walking_time(2 * nodes as u64)));
-        }
+        let ready = match options.values.until {
+            Some(_) => None,
+            None => {
+                Some(elected_by(&election)?.max(election.plan.last_fault() + timing.learning_time().into()))
+            }
+        };
+        election.plan.until = ready.map(|it| it + timing.walking_time(0).into()).or(election.plan.until);
         election.plan.per_node = true;
         election.walks = true;
-        Ok(Self { election, config: Config { election: protocol, timing } })
+        Ok(Self { election, config: Config { election: protocol, timing }, ready })
     }
 
     /// The run, for observers and a progress callback to be added to. Observers see each step of the walk
@@ -87,22 +87,25 @@ impl Survey {
 
     fn walk<R: Rule>(&self, simulation: Simulation) -> Result<(Outcome, Vec<Sighting>), Error> {
         let site = &self.election.site;
-        let mut sightings = vec![Sighting::default(); site.network().len()];
+        let mut sightings = Vec::new();
         let outcome =
             simulation.run_and_inspect::<Boundary<AnyElection, R>>(&self.config, |nodes, world| {
-                for (node, sighting) in sightings.iter_mut().enumerate() {
+                let sight = |node: usize| {
                     let slot = site.slot(node);
-                    let (Some(state), Some([x, y, _])) = (&nodes[slot as usize], world.position(slot)) else {
-                        continue;
-                    };
-                    sighting.metres = [x, y];
-                    sighting
-                        .steps
-                        .extend(state.steps().filter_map(|(step, to)| Some((step, site.node_with(to)?))));
+                    let (state, [x, y, _]) = nodes[slot as usize].as_ref().zip(world.position(slot))?;
+                    let steps = state.steps().filter_map(|(step, to)| Some((step, site.node_with(to)?)));
+                    let mut sighting =
+                        Sighting { metres: [x, y], steps: steps.collect(), reaches: Vec::new() };
                     if !sighting.steps.is_empty() {
                         sighting.reaches.extend(world.neighbours(slot).map(|slot| site.node(slot)));
                     }
-                }
+                    Some(sighting)
+                };
+                sightings = (0..nodes.len()).map(|node| sight(node).unwrap_or_default()).collect();
+                // Only the run shows how long the walk is. A token that is still under way raises the count.
+                let steps = sightings.iter().flat_map(|it| &it.steps).map(|&(step, _)| step).max();
+                let walking = self.config.timing.walking_time(steps.unwrap_or(0).into());
+                self.ready.map_or(Time::ZERO, |ready| ready + walking.into())
             })?;
         Ok((outcome, sightings))
     }
@@ -135,13 +138,25 @@ impl Survey {
         let ids = |it: &Judgement| it.walk.iter().map(|&node| site.network().id(node).to_owned()).collect();
         report.boundaries = Some(walks.components.iter().map(ids).collect());
         report.correct = report.findings.is_empty();
+        report.walked_s =
+            report.agreed_s.map(|agreed| agreed.max(walks.outcome.highlights_settled.seconds()));
         if !report.correct {
             report.replay = Some(options.command("boundary"));
-            (report.agreed_s, report.energy_to_agree_j) = (None, None);
+            (report.agreed_s, report.walked_s, report.energy_to_agree_j) = (None, None, None);
             (report.transmissions_to_agree, report.receptions_to_agree) = (None, None);
         }
         report
     }
+}
+
+/// An election that comes to rest has no set end, so it is timed on its own. Its last time-outs may be
+/// long, and change nothing.
+fn elected_by(election: &Election) -> Result<Time, Error> {
+    if let Some(until) = election.plan.until {
+        return Ok(until);
+    }
+    let Outcome { verdict, simulated, .. } = election.run(election.simulation())?;
+    Ok(verdict.agreement.map_or(simulated, |it| simulated.min(election.plan.last_fault() + it.time * 2)))
 }
 
 fn require_westernmost(Election { site, plan, options, by, .. }: &Election) -> Result<(), Error> {

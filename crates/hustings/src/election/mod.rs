@@ -52,6 +52,9 @@ impl Election {
         let by = ballot::key(site.network(), options);
         let mut plan = plan::plan(&site, &by, options)?;
         let protocol = Configured::new(algorithm, &site, &mut plan, options)?;
+        if let (None, Some(until)) = (options.values.until, plan.until) {
+            plan.settling = until - plan.last_fault();
+        }
         Ok(Self { options: options.clone(), algorithm, protocol, walks: false, by, site, plan })
     }
 

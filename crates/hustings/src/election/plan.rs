@@ -1,5 +1,7 @@
 //! From options to the plan of a run.
 
+use std::collections::BTreeMap;
+
 use hustings_sim::{Cut, EnergyModel, Fault, Plan, Radio, Site, Time, Who};
 
 use super::ballot;
@@ -48,9 +50,13 @@ fn energy(options: &Options) -> Result<EnergyModel, Error> {
 
 pub(crate) fn faults(site: &Site, by: &str, options: &Options) -> Result<Vec<(Time, Fault)>, Error> {
     let (network, mut faults) = (site.network(), Vec::new());
+    let mut first_named = BTreeMap::new();
+    for (name, at) in options.events.iter().filter_map(|event| Some((event.name()?, event.at))) {
+        first_named.entry(name).and_modify(|first| *first = at.min(*first)).or_insert(at);
+    }
     for event in &options.events {
         let fault = event.resolve(network)?;
-        check(site, event, &fault, options)?;
+        check(site, event, &fault, &first_named)?;
         // A node that is elected by its position has a new value wherever it goes.
         let rescore = match (&fault, ["x", "y"].iter().position(|&axis| axis == by)) {
             (&Fault::Move(node, to), Some(axis)) => Some(Fault::Score(Who::Node(node), to[axis])),
@@ -73,7 +79,7 @@ pub(crate) fn faults(site: &Site, by: &str, options: &Options) -> Result<Vec<(Ti
     Ok(faults)
 }
 
-fn check(site: &Site, event: &Event, fault: &Fault, options: &Options) -> Result<(), Error> {
+fn check(site: &Site, event: &Event, fault: &Fault, first_named: &BTreeMap<&str, Time>) -> Result<(), Error> {
     let network = site.network();
     let off_the_globe =
         |[lon, lat]: [f64; 2]| network.is_geographic() && (lon.abs() > 180.0 || lat.abs() > 90.0);
@@ -95,9 +101,7 @@ fn check(site: &Site, event: &Event, fault: &Fault, options: &Options) -> Result
         Fault::Cut { links: Cut::Around(nodes), .. } if nodes.is_empty() => {
             "this cut has no nodes; list their ids".to_owned()
         }
-        Fault::Heal(Some(name))
-            if !options.events.iter().any(|other| other.at <= event.at && other.is_named(name)) =>
-        {
+        Fault::Heal(Some(name)) if first_named.get(name.as_str()).is_none_or(|&first| first > event.at) => {
             format!("no earlier cut or jam has `name = \"{name}\"`; name one so, or write `heal = \"all\"`")
         }
         _ => return Ok(()),

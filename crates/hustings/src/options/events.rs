@@ -130,7 +130,7 @@ impl Event {
                     source.blame(value, format!("`heal = \"{name}\"` heals everything; choose another name"))
                 );
             }
-            if !events.is_empty() && !events.iter().any(|event| event.is_named(name)) {
+            if !events.is_empty() && !events.iter().any(|event| event.name() == Some(name)) {
                 return Err(source.blame(
                     value,
                     "only a cut or a jam has a name; to heal one, write `heal = \"its name\"`",
@@ -145,14 +145,14 @@ impl Event {
         Ok(events)
     }
 
-    /// Whether it is a cut or a jam with this name.
-    pub(crate) fn is_named(&self, wanted: &str) -> bool {
+    /// The name of a cut or a jam.
+    pub(crate) fn name(&self) -> Option<&str> {
         let (Action::Divide { name, .. } | Action::Fault(Fault::Cut { name, .. } | Fault::Jam { name, .. })) =
             &self.action
         else {
-            return false;
+            return None;
         };
-        name.as_deref() == Some(wanted)
+        name.as_deref()
     }
 
     /// The fault on this network.

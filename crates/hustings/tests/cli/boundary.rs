@@ -126,6 +126,38 @@ fn a_crowd_past_the_neighbour_limit_is_enclosed() {
 }
 
 #[test]
+fn a_crowd_at_one_position_leaves_room_for_other_neighbours() {
+    let points = [vec![(0, 0); 200], vec![(60, 0), (60, 50)]].concat();
+    assert_eq!(right(&site(&points), "site.csv --radio ideal --algorithm wbs --until 100s"), "1 201 202 201");
+}
+
+#[test]
+fn a_walk_that_would_loop_is_stopped() {
+    // On its way back from 3, the token finds 3 again before 1, as the nearer in that direction.
+    let sandbox = site(&[(0, 0), (100, 0), (50, 0)]);
+    sandbox.write("links.csv", "from,to\n1,2\n2,3\n");
+    let result = walk(&sandbox, "site.csv --links links.csv --as-printed --until 15s --trace run.jsonl");
+    let finding = result["findings"][0].as_str().unwrap();
+    assert!(finding.starts_with("the walk of component 1 does not close"), "{finding}");
+    let lines = sandbox.json_lines("run.jsonl");
+    let steps: Vec<_> = lines.iter().filter_map(|it| it["message"]["Token"]["step"].as_u64()).collect();
+    assert_eq!(steps, [0, 1, 2, 3]);
+}
+
+#[test]
+fn a_run_lasts_as_long_as_its_walk_needs() {
+    let sandbox = Sandbox::new();
+    let seconds = |shape: &str| {
+        let result = walk(&sandbox, &format!("--nodes 400 --shape {shape} --algorithm wbs --radio ideal"));
+        let steps = result["boundaries"][0].as_array().unwrap().len() as f64;
+        // The first token leaves after 10 s, and takes two frames a step: a receipt, then itself.
+        assert!((number(&result["walked_s"]) - 10.0 - steps * 0.002).abs() < 0.01, "{result}");
+        number(&result["simulated_s"]) - (steps - 1.0) * 0.004
+    };
+    assert!((seconds("line") - 320.0).abs() < 1e-6 && (seconds("grid") - 320.0).abs() < 1e-6);
+}
+
+#[test]
 fn a_run_that_ends_too_soon_is_wrong() {
     let result = walk(&site(KITE), "site.csv --until 5s");
     assert_has!(result, {"leaders": ["1"], "findings": ["the walk of component 1 has not started"]});

@@ -15,6 +15,16 @@ fn own_currents_give_the_energy_and_the_first_death() {
 }
 
 #[test]
+fn a_leader_that_goes_flat_as_the_run_ends_has_time_to_be_replaced() {
+    let sandbox = Sandbox::new();
+    let end = number(&sandbox.json("--nodes 2")["simulated_s"]);
+    let joules = (end - 1.0) * 0.0564;
+    sandbox.write("pair.csv", format!("id,x,y,charge\n1,0,0,{joules}\n2,50,0,999\n"));
+    assert_has!(sandbox.json(&format!("pair.csv --battery charge --until {end}")), {"correct": false});
+    assert_has!(sandbox.json("pair.csv --battery charge"), {"correct": true, "leaders": ["2"]});
+}
+
+#[test]
 fn the_fullest_battery_can_lead() {
     let sandbox = Sandbox::new();
     assert_has!(sandbox.ideal("row.csv --battery charge --by battery --max"), {"leaders": ["a"], "correct": true});
