@@ -36,6 +36,8 @@ pub(crate) enum Value {
 
 struct Change {
     micros: u64,
+    /// When the same thing next changes, as last worked out.
+    next: u64,
     subject: u32,
     field: Field,
     bytes: u32,
@@ -81,6 +83,7 @@ impl Changes {
         let bytes = 9 + digits(subject as u64) + of_value;
         self.kept.push(Change {
             micros,
+            next: u64::MAX,
             subject: subject as u32,
             field,
             bytes: bytes as u32,
@@ -94,6 +97,7 @@ impl Changes {
     }
 
     fn thin(&mut self, now: u64) {
+        self.find_successors();
         self.merge_slices();
         while self.bytes > self.budget / 8 * 7 {
             let routine: usize =
@@ -110,21 +114,24 @@ impl Changes {
         }
     }
 
-    fn merge_slices(&mut self) {
-        let mut next_change = FxHashMap::default();
-        self.kept.reverse();
-        self.kept.retain(|change| {
+    fn find_successors(&mut self) {
+        let mut later = FxHashMap::default();
+        for change in self.kept.iter_mut().rev() {
             let other_end = if let Value::Edge(to, _) = change.value { to } else { 0 };
-            let slice = self.slices[usize::from(change.is_routine)];
-            let next = next_change.insert((change.subject, change.field, other_end), change.micros);
-            next.is_none_or(|micros| micros / slice != change.micros / slice)
-        });
-        self.kept.reverse();
+            change.next =
+                later.insert((change.subject, change.field, other_end), change.micros).unwrap_or(u64::MAX);
+        }
+    }
+
+    fn merge_slices(&mut self) {
+        // A slice is a power of two, so two times in one differ only in lower bits.
+        self.kept.retain(|change| change.micros ^ change.next >= self.slices[usize::from(change.is_routine)]);
         self.bytes = self.kept.iter().map(|change| change.bytes as usize).sum();
     }
 
     pub(crate) fn finish(mut self) -> ChangeTable {
         if self.slices != [1; 2] {
+            self.find_successors();
             self.merge_slices();
         }
         let (mut table, mut previous) = (ChangeTable { slices: self.slices, ..Default::default() }, 0);

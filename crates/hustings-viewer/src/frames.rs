@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use crate::text;
+use crate::{Layout, text};
 
 /// What became of a frame at a receiver is one character: these, or `a` onwards for each `Cause`.
 pub(crate) const HEARD: u8 = b'.';
@@ -24,7 +24,6 @@ pub(crate) struct Frame {
 }
 
 struct Kept {
-    serial: u64,
     rank: u32,
     frame: Frame,
     message: Arc<str>,
@@ -38,8 +37,8 @@ struct Kept {
 pub(crate) struct Frames {
     kept: Vec<Kept>,
     messages: FxHashSet<Arc<str>>,
-    /// The serial number of each node's latest frame, if that was kept.
-    latest: Vec<Option<u64>>,
+    /// Where each node's latest frame is in `kept`, if it is there.
+    latest: Vec<Option<usize>>,
     seen: u64,
     least_rank: u32,
     bytes: usize,
@@ -78,11 +77,11 @@ impl Frames {
         message: impl Fn() -> String,
     ) {
         self.seen += 1;
-        let (serial, rank) = (self.seen, rank(self.seen) + if eventful { FAVOUR } else { 0 });
-        self.latest[frame.from] = (rank >= self.least_rank).then_some(serial);
+        let rank = rank(self.seen) + if eventful { FAVOUR } else { 0 };
+        self.latest[frame.from] = (rank >= self.least_rank).then_some(self.kept.len());
         if rank >= self.least_rank {
             let (message, fates) = (message().into(), vec![NOTHING; neighbours]);
-            self.keep(Kept { serial, rank, frame, message, fates, strangers: Vec::new() });
+            self.keep(Kept { rank, frame, message, fates, strangers: Vec::new() });
             self.thin();
         }
     }
@@ -103,8 +102,12 @@ impl Frames {
             self.least_rank += 1;
             self.messages.clear();
             self.bytes = 0;
-            for kept in std::mem::take(&mut self.kept) {
-                if kept.rank >= self.least_rank {
+            for (place, kept) in std::mem::take(&mut self.kept).into_iter().enumerate() {
+                let (stays, latest) = (kept.rank >= self.least_rank, &mut self.latest[kept.frame.from]);
+                if *latest == Some(place) {
+                    *latest = stays.then_some(self.kept.len());
+                }
+                if stays {
                     self.keep(kept);
                 }
             }
@@ -112,11 +115,10 @@ impl Frames {
     }
 
     /// Notes what became, at `node`, of the latest frame of `from`.
-    pub(crate) fn settle(&mut self, from: usize, neighbours: &[u32], node: u32, fate: u8) {
-        let find = |serial| self.kept.binary_search_by_key(&serial, |kept| kept.serial).ok();
-        let Some(index) = self.latest[from].and_then(find) else { return };
+    pub(crate) fn settle(&mut self, from: usize, layout: &Layout, node: u32, fate: u8) {
+        let Some(index) = self.latest[from] else { return };
         let kept = &mut self.kept[index];
-        match neighbours.binary_search(&node) {
+        match layout.neighbours(from).binary_search(&node) {
             Ok(place) if kept.fates[place] == HEARD => {}
             Ok(place) => kept.fates[place] = fate,
             Err(_) => {

@@ -137,7 +137,7 @@ impl<'a> Recorder<'a> {
 
     fn settle(&mut self, node: usize, from: usize, fate: u8) {
         self.counts[node][if fate == HEARD { 1 } else { 2 }] += 1;
-        self.frames.settle(from, self.layout.neighbours(from), node as u32, fate);
+        self.frames.settle(from, &self.layout, node as u32, fate);
     }
 }
 

@@ -139,9 +139,13 @@ class HScene {
     }
     if (leaders.length > H_MOST_NAMED_LEADERS) for (const node of leaders) pen.dot(node, hToken('ink'), radius + 1.2);
     for (const node of live) pen.dot(node, this.colour(node), radius);
+    const powers = timeline.state[H_FIELD.power], off = visible.filter((node) => !timeline.isOn(node));
+    // So many rings and crosses would be slow, and too small to make out.
+    const crowded = off.length > H_CROWD ? off.splice(0) : [];
+    for (const node of crowded) pen.dot(node, hToken(powers[node] === H_POWER.dead ? 'ink' : 'link'), radius);
     pen.finish();
-    for (const node of visible) {
-      const power = timeline.state[H_FIELD.power][node];
+    for (const node of off) {
+      const power = powers[node];
       if (power === H_POWER.unstarted) H_GLYPHS.ring(context, map.screenX[node], map.screenY[node], radius, hToken('idle'));
       if (power === H_POWER.dead) H_GLYPHS.cross(context, map.screenX[node], map.screenY[node], Math.max(radius * 0.8, 3.5), hToken('ink'));
     }
