@@ -67,11 +67,16 @@ impl Run {
     pub fn caption(&self, report: &runtime::Report) -> Caption {
         let name = self.scripts.project().cup.file_stem().unwrap_or_default().display();
         let batteries = report.nodes.iter().map(|it| format!("{:.6} J", it.battery));
+        let scripts =
+            self.scripts.project().nodes.iter().map(|it| it.script.as_deref().unwrap_or("none").to_owned());
         Caption {
             title: format!("{name}, {}", count(report.nodes.len() as u64, "node")),
             // The page shows scripts' output as it comes.
             summary: rows(&self.summary(report), &["Last print", "Console"]),
-            columns: vec![("Battery".to_owned(), batteries.collect())],
+            columns: vec![
+                ("Script".to_owned(), scripts.collect()),
+                ("Battery".to_owned(), batteries.collect()),
+            ],
             end: Time::from_seconds(report.simulated_s),
             ..Caption::default()
         }

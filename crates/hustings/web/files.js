@@ -19,8 +19,11 @@ function sOfferOpening(store, specs, replace) {
   for (const spec of specs.filter((it) => it.group.startsWith('Reading'))) {
     sById('reading').append(sControl(spec, (values) => (reading[spec.name] = values)).label);
   }
-  /** @param {File[]} files */
-  const open = async (files) => {
+  /** @param {File[]} picked */
+  const open = async (picked) => {
+    // A project's results can be far larger than all that a run reads.
+    const isProject = picked.some((file) => /\.cup$/i.test(file.name));
+    const files = picked.filter((file) => !isProject || !/\/(results|logs)\/[^/]*$/i.test(file.webkitRelativePath));
     if (!files.length) return;
     if (files.reduce((sum, file) => sum + file.size, 0) > S_MOST_UPLOADED) throw new Error('The studio opens at most 90 MiB at once.');
     const opened = await sCall('open', [await Promise.all(files.map(sUpload)), reading]);

@@ -54,6 +54,10 @@ class Runs extends EventTarget {
     player.seek(from ?? 0);
     if (player.time * 1e6 < answer.replay.caption.end - 1) player.play();
     else if (from !== undefined) sNotify(`The run ends here, as ${this.store.document.options.until ? '“Run until” says' : 'no node has anything left to do'}.`);
+    const { program, options } = this.store.document, { frames, chart, caption } = answer.replay;
+    if (program === 'project' && !options.until && frames.from.length < chart.sent) {
+      sNotify(`This project runs for ${hTime(caption.end, true)}. To follow every frame, shorten “Run until”.`);
+    }
     player.element.focus();
     this.dispatchEvent(new CustomEvent('replay', { detail: answer.warnings }));
   }

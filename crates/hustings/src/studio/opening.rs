@@ -187,13 +187,14 @@ fn open(options: &Options, scenario: Option<&str>) -> Result<Opened, Error> {
     if let Some(range) = network.range().filter(|_| network.links().is_none()) {
         document.options.entry("range".to_owned()).or_insert_with(|| vec![range.to_string()]);
     }
-    if let Some(project) = project.and_then(|path| Project::open(path).ok()) {
-        let script = |name: String| Some((name.clone(), text(&project.script(&name).ok()?.bytes)));
-        document.scripts.extend(project.script_names().into_iter().filter_map(script));
-        document.ranges = unusual_ranges(&project, &network);
-        let first = project.nodes.iter().find_map(|node| project.script(node.script.as_ref()?).ok());
-        document.script = first.map(|it| file_name(it.file)).unwrap_or_default();
-        if !document.script.is_empty() && scenario.is_none() && !options.is_set("algorithm") {
+    if let Some(path) = project {
+        // A project whose scripts cannot run still opens, and the page says why.
+        let whole = Project::open(path);
+        whole.iter().for_each(|project| take_from(project, &network, &mut document));
+        if (whole.is_err() || !document.script.is_empty())
+            && scenario.is_none()
+            && !options.is_set("algorithm")
+        {
             document.program = Program::Project;
         }
     }
@@ -201,6 +202,15 @@ fn open(options: &Options, scenario: Option<&str>) -> Result<Opened, Error> {
         (document.program, document.script) = (Program::Script, file_name(path));
     }
     Ok(Opened { document, project: None, reading: network.reading().to_string() })
+}
+
+/// Adds what only a project has: its scripts, and its nodes' own ranges.
+fn take_from(project: &Project, network: &Network, document: &mut Document) {
+    let script = |name: String| Some((name.clone(), text(&project.script(&name).ok()?.bytes)));
+    document.scripts.extend(project.script_names().into_iter().filter_map(script));
+    let first = project.nodes.iter().find_map(|node| project.script(node.script.as_ref()?).ok());
+    document.script = first.map(|it| file_name(it.file)).unwrap_or_default();
+    document.ranges = unusual_ranges(project, network);
 }
 
 /// For each node whose radio is not like most: a range as long as its longest link.
