@@ -58,6 +58,12 @@ impl Cells {
         &self.text[start as usize..self.ends[index] as usize]
     }
 
+    /// The filled cells, with their rows.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, &str)> {
+        let rows = (0..self.unbroken).chain(self.later_rows.iter().map(|&row| row as usize));
+        rows.enumerate().map(|(index, row)| (row, self.filled(index)))
+    }
+
     /// The first row with an empty cell.
     pub(crate) fn first_gap(&self) -> usize {
         self.unbroken

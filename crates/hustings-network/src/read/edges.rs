@@ -24,7 +24,9 @@ pub(super) struct LinkReader<'a> {
     delivery: Option<NumberColumn<'a>>,
     is_percentage: bool,
     rssi: Option<NumberColumn<'a>>,
-    indices: HashMap<Box<str>, u32>,
+    /// The index of each id. One that fits in its key is found with one cache miss fewer.
+    short_ids: HashMap<u64, u32>,
+    long_ids: HashMap<Box<[u8]>, u32>,
     ids: Cells,
     /// The line that first names each node.
     lines: Vec<u32>,
@@ -44,7 +46,8 @@ impl<'a> LinkReader<'a> {
             delivery,
             is_percentage,
             rssi: numbers(Role::Rssi),
-            indices: HashMap::default(),
+            short_ids: HashMap::default(),
+            long_ids: HashMap::default(),
             ids: Cells::default(),
             lines: Vec::new(),
             named_with_links: 0,
@@ -70,15 +73,23 @@ impl<'a> LinkReader<'a> {
     }
 
     fn node(&mut self, id: &str, line: u32) -> Result<u32, Error> {
-        if let Some(&index) = self.indices.get(plain(id)) {
-            return Ok(index);
+        let (key, next) = (plain(id).as_bytes(), self.lines.len() as u32);
+        let index = if key.len() <= 8 {
+            // No table holds a NUL, so zeros can pad.
+            let packed = key.iter().fold(0, |packed, &byte| packed << 8 | u64::from(byte));
+            *self.short_ids.entry(packed).or_insert(next)
+        } else {
+            self.long_ids
+                .get(key)
+                .copied()
+                .unwrap_or_else(|| *self.long_ids.entry(key.into()).or_insert(next))
+        };
+        if index == next {
+            check_count(self.lines.len() + 1)?;
+            self.ids.set(self.lines.len(), id);
+            self.lines.push(line);
         }
-        let index = self.lines.len();
-        check_count(index + 1)?;
-        self.indices.insert(plain(id).into(), index as u32);
-        self.ids.set(index, id);
-        self.lines.push(line);
-        Ok(index as u32)
+        Ok(index)
     }
 
     fn delivery(&self, row: &Row) -> Result<f32, Error> {

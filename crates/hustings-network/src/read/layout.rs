@@ -12,8 +12,9 @@ use crate::number::Notation;
 /// Spaces come last, as they also pad the cells of the others.
 const DELIMITERS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
 
-const SAMPLE_ROWS: usize = 200;
-const SAMPLE_LINES_WITH_COMMENTS: usize = 2000;
+/// The most lines above a header, and room below for the header and a few rows.
+const SAMPLE_ROWS: usize = 200 + 5;
+const SAMPLE_LINES_WITH_COMMENTS: usize = 2000 + 5;
 const SAMPLE_BYTES: usize = 1 << 18;
 
 /// A row near the top of the file.
@@ -31,6 +32,7 @@ struct Line {
 struct Sample {
     delimiter: u8,
     lines: Vec<Line>,
+    is_whole_file: bool,
 }
 
 pub(super) fn detect<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'a>, Error> {
@@ -43,8 +45,14 @@ pub(super) fn detect<'a>(text: &'a str, options: &ReadOptions) -> Result<Table<'
         }
         samples.push(sample);
     }
-    let no_rows =
-        || Error::new("the file has no rows; give it a header such as `id,x,y` and a row for each node");
+    let is_whole_file = samples.iter().all(|sample| sample.is_whole_file);
+    let no_rows = || {
+        Error::new(if is_whole_file {
+            "the file has no rows; give it a header such as `id,x,y` and a row for each node"
+        } else {
+            "no row ends within the first 2,000 lines and 256 KiB; remove the comments or columns that are not needed"
+        })
+    };
     let sample = samples.into_iter().min_by_key(|sample| Reverse(sample.fit())).ok_or_else(no_rows)?;
     let first = sample.first_full_line().ok_or_else(no_rows)?;
     let has_header = sample.is_unknown_header(first);
@@ -64,6 +72,10 @@ impl Sample {
             && lines.len() < SAMPLE_LINES_WITH_COMMENTS
             && let Some(row) = rows.next()?
         {
+            if row.end == top.len() && top.len() < text.len() {
+                // The row may be cut short.
+                break;
+            }
             let width =
                 (0..row.width()).rfind(|&column| !row.cell(column).is_empty()).map_or(0, |last| last + 1);
             let cells = (0..width).map(|column| row.cell(column).to_owned()).collect();
@@ -73,7 +85,7 @@ impl Sample {
             lines.push(Line { cells, is_comment, number: row.line, start, end });
             start = end;
         }
-        Ok(Sample { delimiter, lines })
+        Ok(Sample { delimiter, lines, is_whole_file: top.len() == text.len() && rows.next()?.is_none() })
     }
 
     fn data_from(&self, line: usize) -> impl Iterator<Item = &Line> {

@@ -33,6 +33,12 @@ fn nothing_around_the_links_becomes_a_node() {
 }
 
 #[test]
+fn ids_of_any_length_are_told_apart() {
+    let network = read("from,to\nnode-001,node-0010\nnode-0010,xnode-001\nxnode-001,node-001\n");
+    assert_eq!((ids(&network), links(&network).len()), (vec!["node-001", "node-0010", "xnode-001"], 6));
+}
+
+#[test]
 fn an_integer_joins_its_spelling_in_a_data_frame() {
     let joined = read("id,x,y\n1,0,0\n2.0,9,9\n").with_links_of(&read("from,to\n1.0,2\n")).unwrap();
     assert_eq!(links(&joined)[0], ("1", "2.0", 1.0));

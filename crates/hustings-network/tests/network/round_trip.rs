@@ -43,6 +43,15 @@ fn unused_position_columns_do_not_take_over_on_reading_back() {
 }
 
 #[test]
+fn a_rare_property_is_written_only_first_and_where_it_stands() {
+    let rows: String = (1..100).map(|id| format!("{id},{id},0,,on\n")).collect();
+    let network = read(format!("id,x,y,tag,state\n100,0,0,oak,\n{rows}"));
+    let geojson = written(&network, Format::GeoJson, &[]);
+    assert_eq!(geojson.matches("tag").count(), 2);
+    assert!(geojson.ends_with("{\"tag\":\"oak\",\"state\":null}}\n]}\n"), "{geojson}");
+}
+
+#[test]
 fn a_failed_write_is_reported_with_its_kind() {
     let network = Network::generate(Shape::Line, 2000, 1).unwrap();
     for format in [Format::Csv, Format::GeoJson] {

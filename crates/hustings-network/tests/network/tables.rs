@@ -209,6 +209,11 @@ fn a_path_that_is_not_a_file_is_refused() {
 
 #[test]
 fn input_beyond_the_limits_is_refused() {
+    let titles: String = (0..200).map(|line| format!("note{line}\n")).collect();
+    assert_eq!(read(titles + CLEAN).len(), 2);
+    assert_eq!(read("# note\n".repeat(2000) + CLEAN).len(), 2);
+    assert_refused("# note\n".repeat(2100) + CLEAN, "in: no row ends within");
+    assert_refused(format!("id,x,y{}\n1,0,0\n", ",more".repeat(60_000)), "in: no row ends within");
     assert_refused(gzip(&[b'0'; 1 << 20]).repeat(17), "in: this unpacks to over 200 times its size");
     let message = format!("in:{}: there are more than {MAX_NODES} nodes", MAX_NODES + 2);
     assert_refused("x,y\n".to_owned() + &"0,0\n".repeat(MAX_NODES + 1), &message);
