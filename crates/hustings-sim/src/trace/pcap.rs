@@ -4,6 +4,7 @@ use std::time::Duration;
 use crc::{CRC_16_KERMIT, Crc};
 use hustings_core::NodeId;
 use pcap_file::DataLink;
+use pcap_file::pcapng::PcapNgWriteError;
 use pcap_file::pcapng::PcapNgWriter;
 use pcap_file::pcapng::blocks::enhanced_packet::EnhancedPacketBlock;
 use pcap_file::pcapng::blocks::interface_description::InterfaceDescriptionBlock;
@@ -34,7 +35,7 @@ impl<'a, W: Write> Pcap<'a, W> {
             writer.write_pcapng_block(InterfaceDescriptionBlock::new(DataLink::IEEE802_15_4, 0))?;
             Ok(writer)
         });
-        Self { site, writer: writer.map_err(io::Error::other), sequence_numbers: vec![0; site.len()] }
+        Self { site, writer: writer.map_err(cause), sequence_numbers: vec![0; site.len()] }
     }
 
     /// Gives back the writer, or the first error that it gave.
@@ -60,8 +61,16 @@ impl<'a, W: Write> Pcap<'a, W> {
             options: Vec::new(),
         };
         if let Err(error) = writer.write_pcapng_block(packet) {
-            self.writer = Err(io::Error::other(error));
+            self.writer = Err(cause(error));
         }
+    }
+}
+
+/// The library's own text would hide a full disk.
+fn cause(error: PcapNgWriteError) -> io::Error {
+    match error {
+        PcapNgWriteError::Io(error) => error,
+        other => io::Error::other(other),
     }
 }
 
