@@ -23,6 +23,8 @@ pub struct Outcome {
     pub highlights_settled: Time,
     /// The plan's faults as they struck. `Who::Leader` remains only where no node claimed to lead.
     pub faults: Vec<(Time, Fault)>,
+    /// The last node that was killed while it led, and those that lead its neighbours' components at the end.
+    pub succession: Option<(usize, Vec<usize>)>,
     /// Each node's own result, if the plan asks for them.
     pub nodes: Vec<NodeOutcome>,
 }

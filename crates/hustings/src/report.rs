@@ -91,6 +91,9 @@ pub struct Report {
     pub replay: Option<String>,
     #[serde(skip)]
     pub(crate) goal: Goal,
+    /// The last leader that was killed, and who leads in its place.
+    #[serde(skip)]
+    pub(crate) succession: Option<(String, Vec<String>)>,
 }
 
 /// A fault that struck.
@@ -159,6 +162,7 @@ impl Report {
             input: network.reading().clone(),
             replay: (!verdict.correct).then(|| election.options.command("elect")),
             goal: verdict.goal,
+            succession: outcome.succession.as_ref().map(|(old, new)| (network.id(*old).to_owned(), ids(new))),
         }
     }
 }

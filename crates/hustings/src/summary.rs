@@ -61,6 +61,10 @@ impl fmt::Display for Report {
                 list(self.leaders.iter().cloned()),
             )?,
         }
+        // Among many leaders, the new one would be lost.
+        if let Some((old, new)) = self.succession.as_ref().filter(|_| self.leaders.len() > 1) {
+            line("Failover", format!("from {old} to {}", list(new.iter().cloned())))?;
+        }
         let walks = self.boundaries.as_deref().unwrap_or_default();
         for (place, walk) in walks.iter().take(MOST_LISTED).enumerate() {
             let way = match &walk[..] {

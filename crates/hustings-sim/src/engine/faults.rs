@@ -21,7 +21,12 @@ impl<N: Nodes> Engine<'_, N> {
         let slot = |&node: &usize| site.slot_of[node];
         let point = |coordinates: &[f64; 2]| site.network().to_metres(*coordinates);
         match &fault {
-            Fault::Kill(Who::Node(node)) => self.power_off(slot(node), false),
+            Fault::Kill(Who::Node(node)) => {
+                if self.nodes.status(slot(node)).is_some_and(|status| status.leads) {
+                    self.deposed = Some(slot(node));
+                }
+                self.power_off(slot(node), false);
+            }
             Fault::Revive(node) => self.revive(slot(node)),
             Fault::Reboot(Who::Node(node)) if self.topology.is_alive(slot(node)) => {
                 self.power_off(slot(node), false);

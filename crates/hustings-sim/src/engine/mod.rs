@@ -72,6 +72,8 @@ struct Engine<'a, N: Nodes> {
     roots: Vec<bool>,
     batteries: Vec<Battery>,
     first_death: Option<Time>,
+    /// The last node that was killed while it led.
+    deposed: Option<Slot>,
     /// The plan's, unless the run has been prolonged.
     until: Option<Time>,
     /// Power-ons and faults still to come.
@@ -127,6 +129,7 @@ impl<'a, N: Nodes> Engine<'a, N> {
             roots,
             batteries,
             first_death: None,
+            deposed: None,
             until: plan.until,
             scheduled: 0,
             struck: Vec::new(),

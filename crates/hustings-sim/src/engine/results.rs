@@ -1,5 +1,7 @@
 //! Gathering the outcome at the end of a run.
 
+use std::collections::BTreeSet;
+
 use super::{Engine, Nodes};
 use crate::links::Slot;
 use crate::{NodeOutcome, Outcome};
@@ -25,7 +27,14 @@ impl<N: Nodes> Engine<'_, N> {
                 battery: self.charge_left(slot, end),
             }
         };
+        let succession = self.deposed.map(|deposed| {
+            let neighbours = self.topology.possible_sources(deposed).iter();
+            let near: BTreeSet<_> = neighbours.map(|&slot| components[slot as usize]).collect();
+            let is_near = |&node: &usize| near.contains(&components[self.site.slot_of[node] as usize]);
+            (self.site.node(deposed), verdict.leaders.iter().copied().filter(is_near).collect())
+        });
         let outcome = Outcome {
+            succession,
             verdict,
             nodes: self.site.slot_of.iter().take(self.io.counts.len()).map(node_outcome).collect(),
             tally: medium.tally.clone(),

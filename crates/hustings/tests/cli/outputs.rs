@@ -45,6 +45,14 @@ fn each_node_has_its_result() {
 }
 
 #[test]
+fn the_summary_names_the_successor_among_many_leaders() {
+    let sandbox = Sandbox::new();
+    sandbox.write("two.csv", format!("{ROW}far,9000,0,5\n"));
+    assert!(sandbox.elect("two.csv --kill leader@30s").stdout.contains("Failover   from c to a\n"));
+    assert!(!sandbox.elect("two.csv --kill b@30s").stdout.contains("Failover"));
+}
+
+#[test]
 fn an_output_never_replaces_an_input_or_another_output() {
     let sandbox = Sandbox::new();
     sandbox.write("sub/s.toml", "network = '../row.csv'");
