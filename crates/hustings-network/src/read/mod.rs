@@ -173,14 +173,18 @@ fn parse_text(text: &str, options: &ReadOptions) -> Result<Network, Error> {
         Some('<') => cooja::read(text, options),
         Some('{') if !k7::has_preamble(start) => geojson::read(text, options),
         // GeoJSON under a stray first line gets its own reader's error.
-        Some(_) if start[..start.floor_char_boundary(256)].contains("\"FeatureCollection\"") => {
-            geojson::read(text, options)
-        }
+        Some(_) if declares_geojson(start) => geojson::read(text, options),
         Some('[') if start[1..].trim_start().starts_with(['{', '[']) => {
             Err(Error::new("this JSON is not GeoJSON; give a FeatureCollection of points, or a CSV table"))
         }
         Some(_) => read_table(&layout::detect(text, options)?, options),
     }
+}
+
+/// The word alone may be a table's cell.
+fn declares_geojson(text: &str) -> bool {
+    let top = &text[..text.floor_char_boundary(256)];
+    top.split_once("\"FeatureCollection\"").is_some_and(|(before, _)| before.trim_end().ends_with("\":"))
 }
 
 fn read_table(table: &Table, options: &ReadOptions) -> Result<Network, Error> {

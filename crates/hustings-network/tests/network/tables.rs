@@ -51,6 +51,11 @@ fn a_mark_that_may_group_thousands_follows_the_other_coordinates() {
 }
 
 #[test]
+fn a_cell_may_name_a_geojson_type() {
+    assert_eq!(read("id,x,y,kind\n1,0,0,\"FeatureCollection\"\n").len(), 1);
+}
+
+#[test]
 fn imperial_units_are_converted() {
     assert_eq!(read("x (in),Y [yd],z_miles\n1,1,1\n").positions().unwrap(), [[0.0254, 0.9144, 1609.344]]);
     assert_eq!(read("x (in m),y (in m)\n1,1\n").coordinates(0), Some([1.0, 1.0]));
