@@ -300,9 +300,13 @@ fn announce(slot: Slot, status: impl Fn() -> Status, checker: &mut Checker, medi
 
 /// Asks the processor to load `items[index]`, which need not exist, into its cache.
 #[inline]
-#[allow(unsafe_code, reason = "the standard library has no stable prefetch")]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
-    let _address = items.as_ptr().wrapping_add(index);
+    prefetch_at(items.as_ptr().wrapping_add(index));
+}
+
+#[inline(always)]
+#[allow(unsafe_code, reason = "the standard library has no stable prefetch")]
+fn prefetch_at<T>(_address: *const T) {
     // SAFETY: a prefetch is a hint. It reads nothing and cannot fault, whatever the address.
     #[cfg(target_arch = "x86_64")]
     unsafe {

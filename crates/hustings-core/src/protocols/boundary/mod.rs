@@ -97,9 +97,10 @@ pub struct Config<C> {
 /// A node that runs election `E`, and the walk. `E` must elect by x, then y, and its leader must know
 /// that it leads. A node that does not know its position only takes part in the election.
 #[derive(Clone, Debug)]
+#[repr(C)] // What a hello needs comes first, where the simulator fetches it ahead.
 pub struct Boundary<E, R = Gabriel> {
-    election: E,
     neighbours: Neighbours,
+    election: E,
     walker: Walker<R>,
     haste: u8,
     /// It has had time to learn its neighbours.

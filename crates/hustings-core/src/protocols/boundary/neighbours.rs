@@ -45,15 +45,16 @@ impl Neighbour {
 }
 
 #[derive(Clone, Debug)]
+#[repr(C)] // The list is mostly empty, so it comes last.
 pub(super) struct Neighbours {
     pub(super) me: NodeId,
     pub(super) position: Option<Position>,
     pub(super) leads: bool,
     heeds_witnesses: bool,
-    /// In id order.
-    known: Vec<Neighbour, MOST_NEIGHBOURS>,
     /// Where the next hello's list starts.
     bookmark: NodeId,
+    /// In id order.
+    known: Vec<Neighbour, MOST_NEIGHBOURS>,
 }
 
 impl Neighbours {
