@@ -23,7 +23,7 @@ use self::map::{Map, Polygon};
 use crate::project::Version;
 
 /// The radius of CupCarbon's Earth, in metres.
-pub const EARTH_RADIUS: f64 = 6_378_137.0;
+pub(crate) const EARTH_RADIUS: f64 = 6_378_137.0;
 
 /// Nodes that are one range apart on paper are linked, whatever rounding did to their coordinates.
 const ROUNDING_MARGIN: f64 = 1.0 + 1e-9;
@@ -47,7 +47,7 @@ impl Position {
     }
 
     /// Metres from the Earth's centre. A straight line between two is no longer than their distance.
-    pub fn in_space(self) -> [f64; 3] {
+    pub(crate) fn in_space(self) -> [f64; 3] {
         let (sin_lon, cos_lon) = libm::sincos(self.lon.to_radians());
         let (sin_lat, cos_lat) = libm::sincos(self.lat.to_radians());
         [cos_lat * cos_lon, cos_lat * sin_lon, sin_lat].map(|share| share * EARTH_RADIUS)

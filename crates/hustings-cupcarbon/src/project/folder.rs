@@ -8,7 +8,7 @@ use super::Error;
 use super::text::{Text, quoted};
 
 /// The most files in one of a project's folders, and so the most devices.
-pub const MAX_FILES: usize = 1_000_000;
+pub(crate) const MAX_FILES: usize = 1_000_000;
 
 /// The most bytes in a `.cup`, settings, device or radio file.
 pub(super) const SMALL: u64 = 64 << 10;

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::error::Error;
-pub use self::folder::MAX_FILES;
+pub(crate) use self::folder::MAX_FILES;
 use self::folder::{Folder, LARGE};
 pub use self::model::{
     Consumption, Node, NodeKind, Object, ObjectKind, Radio, Route, Script, Series, Settings, Standard,
@@ -73,11 +73,6 @@ impl Project {
     /// Whether `path` is meant as a project: a folder, or a name that ends in `.cup`.
     pub fn is_named_by(path: &Path) -> bool {
         path.is_dir() || path.to_string_lossy().to_ascii_lowercase().ends_with(header::EXTENSION)
-    }
-
-    /// The folder that holds the project.
-    pub fn folder(&self) -> &Path {
-        self.cup.parent().unwrap_or(Path::new("."))
     }
 
     /// CupCarbon's own rule for this project's areas.

@@ -1,5 +1,6 @@
 //! One node's state, apart from its script's.
 
+use std::cell::{Cell, OnceCell};
 use std::collections::VecDeque;
 
 use hustings_core::Status;
@@ -64,6 +65,9 @@ impl Inbox {
     };
 }
 
+/// A frame's bits, the power and the weather, and the joules that they came to.
+type Priced = ([f64; 3], f64);
+
 pub(super) struct Actor<'p> {
     pub(super) device: &'p Node,
     pub(super) id: i64,
@@ -74,6 +78,8 @@ pub(super) struct Actor<'p> {
     pub(super) dials: Dials,
     /// The dials of the radios that it has switched away from.
     set_aside: Vec<(&'p str, Dials)>,
+    /// What its formulas last gave, for receiving and for sending: reading one is slow.
+    pub(super) last_costs: OnceCell<Box<[Cell<Option<Priced>>; 2]>>,
     pub(super) outgoing: Option<Letter>,
     pub(super) attempts: u8,
     pub(super) burst: Burst,
@@ -102,6 +108,7 @@ impl<'p> Actor<'p> {
             radio: device.radio(),
             dials: Dials::of(device.radio()),
             set_aside: Vec::new(),
+            last_costs: OnceCell::new(),
             outgoing: None,
             attempts: 0,
             burst: Burst::default(),
@@ -127,6 +134,7 @@ impl<'p> Actor<'p> {
         self.set_aside.push((&self.radio.name, self.dials));
         let kept = self.set_aside.extract_if(.., |(other, _)| *other == name).next();
         (self.radio, self.dials) = (radio, kept.map_or(Dials::of(radio), |(_, dials)| dials));
+        self.last_costs.take();
         true
     }
 }

@@ -63,14 +63,22 @@ impl Actor<'_> {
                 HEINZELMAN_PER_BIT * bits + HEINZELMAN_PER_BIT_AND_METRE * bits * radio.radius * power
             }
             (Consumption::Heinzelman, false) => HEINZELMAN_PER_BIT * bits,
-            (Consumption::Formula { text, .. }, _) => {
-                evaluate(text, radio, [bits, power, weather]).ok().filter(|it| it.is_finite()).unwrap_or(0.0)
-            }
+            (Consumption::Formula { text, .. }, _) => self.by_formula(text, sending, [bits, power, weather]),
         }
+    }
+
+    #[inline(never)]
+    fn by_formula(&self, formula: &str, sending: bool, inputs: [f64; 3]) -> f64 {
+        let last = &self.last_costs.get_or_init(Box::default)[usize::from(sending)];
+        if let Some((_, joules)) = last.get().filter(|last| last.0 == inputs) {
+            return joules;
+        }
+        let joules = evaluate(formula, self.radio, inputs).ok().filter(|it| it.is_finite()).unwrap_or(0.0);
+        last.set(Some((inputs, joules)));
+        joules
     }
 }
 
-#[inline(never)]
 fn evaluate(formula: &str, radio: &Radio, [bits, power, weather]: [f64; 3]) -> Result<f64, fasteval::Error> {
     let names = [
         ("n", bits),

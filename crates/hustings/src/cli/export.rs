@@ -93,6 +93,9 @@ impl Exporting {
 
 /// Builds the project in a draft folder, so that a failure leaves no half of one.
 fn write(export: &Export, out: &Path) -> io::Result<()> {
+    for interrupted in out.read_dir().into_iter().flatten().flatten().filter(DraftFolder::is_one) {
+        fs::remove_dir_all(interrupted.path())?;
+    }
     let draft = DraftFolder::within(out)?;
     FOLDERS.iter().try_for_each(|folder| fs::create_dir_all(draft.path().join(folder)))?;
     export.files().try_for_each(|(path, bytes)| fs::write(draft.path().join(path), bytes))?;

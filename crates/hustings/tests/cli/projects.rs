@@ -35,6 +35,7 @@ fn exported_scripts_name_each_other_exactly_and_use_only_cupcarbons_commands() {
         "  top: getpos2 v unused_latitude\nscript éTÉ\nscript éTÉ\n"
     );
     assert_eq!(sandbox.read("lab/scripts/éTÉ.csc"), "delay 1\nscript _\n");
+    assert!(!sandbox.path("lab/.hustings-x").exists());
     assert_eq!(sandbox.hustings("run lab --until 1s").status, Some(0));
 }
 

@@ -146,6 +146,16 @@ fn a_send_straight_after_a_change_of_radio_uses_the_new_links() {
 }
 
 #[test]
+fn an_energy_formula_follows_each_frames_length() {
+    let sandbox = row(&["send \"a\"\ndelay 100\nsend \"a\"\ndelay 100\nsend \"ab\"\nstop", ECHO]);
+    let radio = "p/config/sensor_radios/sensor_2";
+    sandbox.write(radio, "current_radio_name:radio1\nconso_rx_model:n/64\n");
+    assert_has!(sandbox.run_json("")["nodes"][1], {"battery": 19_160.0 - 9.0 - 9.0 - 10.0});
+    sandbox.edit(radio, "n/64", "print(n)");
+    sandbox.assert_fails("run p", &["sensor_2:2", "no energy formula"]);
+}
+
+#[test]
 fn a_node_turns_where_routes_cross_between_their_rows() {
     let sandbox = row(&["route \"north\"\ndelay 9000\ngetpos p\nprint p\nstop"]);
     sandbox.edit("p/config/nodes/sensor_1", "device_id", "device_gps_file_name:east.gps\ndevice_id");
