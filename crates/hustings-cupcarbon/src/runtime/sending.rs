@@ -16,7 +16,8 @@ const ATTEMPTS: u8 = 3;
 // Sending may take no time, so a loop that only sends would fill the memory with frames. It shows
 // as a node with many frames in an instant that has a great many.
 const MANY_FRAMES: u64 = 64;
-const MOST_LOAD: usize = 16_000_000;
+#[allow(unexpected_cfgs, reason = "cargo-fuzz sets it, and a fuzzer's time is better spent elsewhere")]
+const MOST_LOAD: usize = if cfg!(fuzzing) { 16_000 } else { 16_000_000 };
 /// A frame's own share of the load, beside one for each receiver.
 const FRAME_LOAD: usize = 32;
 const MOST_IN_THE_AIR: usize = 2_000_000;
