@@ -94,6 +94,7 @@ impl Run {
             ("Project", format!("{}, CupCarbon {}", project.cup.display(), project.version)),
             ("Network", network.join(", ")),
         ]);
+        lines.extend(report.scripts.is_empty().then(|| ("Scripts", "none".to_owned())));
         for dialect in report.scripts.values().collect::<BTreeSet<_>>() {
             let names: Vec<_> =
                 report.scripts.iter().filter(|it| it.1 == dialect).map(|it| it.0.clone()).collect();
