@@ -6,7 +6,7 @@
 #[path = "../../crates/hustings-senscript/tests/senscript/mock.rs"]
 mod mock;
 
-use hustings_senscript::{Budget, CompileOptions, Machine, Program, Source, Yield};
+use hustings_senscript::{Budget, CompileOptions, Machine, Program, Source, Yield, for_cupcarbon};
 
 const TURNS: usize = 20;
 
@@ -15,6 +15,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let options = CompileOptions { project_version: Some(u32::from(version % 8)), ..Default::default() };
     let mut scripts = bytes.split(|&byte| byte == b'\x0c');
     let first = scripts.next().unwrap_or_default();
+    for_cupcarbon(first, |_| Some("renamed.csc".into()));
     let find = |name: &str| Some(Source { name: name.into(), bytes: scripts.next()?.into() });
     let Ok(program) = Program::compile_with("first.csc", first, &options, find) else { return };
 
