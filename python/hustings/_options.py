@@ -16,6 +16,7 @@ class Spec(NamedTuple):
     kind: str
     placeholder: str
     help: str
+    bears_on_projects: bool
 
 
 OPTIONS = {name: Spec(name, *rest) for name, *rest in _native.options()}

@@ -8,7 +8,7 @@ from ._job import Builder, Job, warn
 from ._options import OPTIONS, spec_of, text, texts, with_options
 from ._result import ProjectResult, Result
 
-RUN_OPTIONS = ("until", "seed", "true_metres", "radio", "loss", "kill", "revive")
+RUN_OPTIONS = [spec.name for spec in OPTIONS.values() if spec.bears_on_projects]
 
 
 @with_options()

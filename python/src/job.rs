@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use hustings::{Error, Grid, HeldColumn, HeldContent, HeldNetwork, Memory, OPTIONS, Options};
+use hustings::{Error, Grid, HeldColumn, HeldContent, HeldNetwork, Memory, OPTIONS, Options, Spec};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -111,8 +111,9 @@ pub(crate) fn json(value: &impl serde::Serialize) -> Result<String, Error> {
     serde_json::to_string(value).map_err(|error| Error::Input(error.to_string()))
 }
 
-/// The name, kind, placeholder and help of each option.
+/// The name, kind, placeholder and help of each option, and whether `run` takes it.
 #[pyfunction]
-pub(crate) fn options() -> Vec<(&'static str, String, &'static str, &'static str)> {
-    OPTIONS.iter().map(|spec| (spec.name, format!("{:?}", spec.kind), spec.placeholder, spec.help)).collect()
+pub(crate) fn options() -> Vec<(&'static str, String, &'static str, &'static str, bool)> {
+    let kind = |spec: &Spec| format!("{:?}", spec.kind);
+    OPTIONS.iter().map(|it| (it.name, kind(it), it.placeholder, it.help, it.bears_on_projects())).collect()
 }

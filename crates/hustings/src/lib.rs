@@ -29,6 +29,7 @@ mod storm;
 mod studio;
 mod summary;
 mod sweep;
+mod workers;
 
 pub use boundary::{Survey, Walks};
 pub use election::{Algorithm, Election};

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use hustings::{Error, Grid, Kind, OPTIONS, Options, Spec};
 
-/// The options that name who competes in a sweep, where each mention adds to the list.
-const CONTENDERS: [&str; 2] = ["algorithm", "script"];
+fn is_contender(name: &str) -> bool {
+    OPTIONS.iter().any(|spec| spec.name == name && spec.names_contender())
+}
 
 /// The options that were typed, as text.
 pub(crate) struct Experiment<const NETWORK_ONLY: bool = false> {
@@ -29,10 +30,10 @@ impl<const NETWORK_ONLY: bool> Experiment<NETWORK_ONLY> {
         Ok(options)
     }
 
-    /// The same, with each value read as a comma list.
+    /// The same, with each value read as a comma list. Each mention of a contender adds to its list.
     pub(crate) fn grid(&self) -> Result<Grid, Error> {
         let mut grid = self.scenario.as_deref().map(Grid::from_scenario).transpose()?.unwrap_or_default();
-        for mentions in self.typed.chunk_by(|a, b| a.0 == b.0 && CONTENDERS.contains(&a.0)) {
+        for mentions in self.typed.chunk_by(|a, b| a.0 == b.0 && is_contender(a.0)) {
             let lists: Vec<_> = mentions.iter().map(|(_, list)| list.as_str()).collect();
             grid.set_list(mentions[0].0, &lists.join(","))?;
         }
@@ -49,7 +50,7 @@ impl<const NETWORK_ONLY: bool> Args for Experiment<NETWORK_ONLY> {
             }
             let arg = arg.long(spec.long()).help_heading(spec.group).allow_negative_numbers(true);
             match spec.kind {
-                Kind::Value | Kind::Path if !CONTENDERS.contains(&spec.name) => arg,
+                Kind::Value | Kind::Path if !spec.names_contender() => arg,
                 Kind::Value | Kind::Path | Kind::Repeated => arg.action(ArgAction::Append),
                 // `--max=false` overrides a scenario.
                 Kind::Flag => {
@@ -82,7 +83,7 @@ impl<const NETWORK_ONLY: bool> FromArgMatches for Experiment<NETWORK_ONLY> {
         };
         let mut typed: Vec<_> = Self::specs().flat_map(|spec| values(spec.name)).collect();
         // A sweep's baseline is the algorithm or script that was typed first.
-        typed.sort_by_key(|(name, _)| CONTENDERS.contains(name).then(|| matches.index_of(name)));
+        typed.sort_by_key(|(name, _)| is_contender(name).then(|| matches.index_of(name)));
         let is_scenario = |(name, text): &mut (&str, String)| {
             *name == "network"
                 && Path::new(text).extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"))

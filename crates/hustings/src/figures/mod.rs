@@ -69,7 +69,7 @@ pub(crate) fn write(
 ) -> Result<Option<String>, Error> {
     let go_on = |_| std::ops::ControlFlow::Continue(());
     let draw = |nth, _: &_| draw::write(&figures[nth as usize], folder);
-    crate::sweep::workers::spread(0..figures.len() as u64, threads, go_on, draw).map(|()| None)
+    crate::workers::spread(0..figures.len() as u64, threads, go_on, draw).map(|()| None)
 }
 
 #[cfg(not(feature = "figures"))]

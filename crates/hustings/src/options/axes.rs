@@ -14,9 +14,6 @@ use crate::{Algorithm, Error, Memory};
 
 const MAX_COMBINATIONS: usize = 1_000_000;
 
-/// The options that name who competes. Their lists are joined, not crossed.
-const CONTENDERS: [&str; 2] = ["algorithm", "script"];
-
 /// The keys of an event that hold one number, so that a list there is one to sweep, and their like among options.
 const EVENT_NUMBERS: [(&str, &str); 5] =
     [("at", "TIME"), ("x", "VALUE"), ("y", "VALUE"), ("radius", "METRES"), ("value", "VALUE")];
@@ -142,7 +139,7 @@ pub(crate) struct Axes {
 impl Axes {
     pub(crate) fn new(grid: &Grid) -> Result<Self, Error> {
         let mut lists = grid.lists.iter().map(givens).collect::<Result<Vec<_>, _>>()?;
-        let is_contender = |list: &mut Vec<Given>| CONTENDERS.contains(&list[0].spec.name);
+        let is_contender = |list: &mut Vec<Given>| list[0].spec.names_contender();
         let contenders: Vec<_> = lists.extract_if(.., is_contender).flatten().collect();
         lists.sort_by_key(|list| OPTIONS.iter().position(|spec| spec.name == list[0].spec.name));
         let (mut all, mut seeds, mut mentions) = (Vec::new(), Vec::new(), Vec::new());

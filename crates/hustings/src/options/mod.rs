@@ -69,6 +69,16 @@ impl Spec {
             || ["propagation", "exponent", "shadowing", "one_way", "links"].contains(&self.name)
     }
 
+    /// Whether a run of a CupCarbon project's own scripts reads it.
+    pub fn bears_on_projects(&self) -> bool {
+        ["until", "seed", "true_metres", "radio", "loss", "kill", "revive"].contains(&self.name)
+    }
+
+    /// Whether it names who competes in a sweep, which joins the lists of such options.
+    pub fn names_contender(&self) -> bool {
+        ["algorithm", "script"].contains(&self.name)
+    }
+
     /// Its name on the command line, without the leading hyphens.
     pub fn long(&self) -> String {
         self.name.replace('_', "-")

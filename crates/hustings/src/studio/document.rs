@@ -22,9 +22,6 @@ const MAX_LINKS: usize = 20_000_000;
 const SLACK: f64 = 1e-6;
 const NETWORK: &str = "the network";
 
-/// The options that a project's own scripts take.
-pub(super) const OF_PROJECTS: [&str; 7] = ["until", "seed", "true_metres", "radio", "loss", "kill", "revive"];
-
 macro_rules! examples {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../scripts/", $name)))),*] };
 }
@@ -135,7 +132,7 @@ impl Document {
     /// Whether an option bears on what the nodes now run.
     pub(super) fn uses(&self, spec: &Spec) -> bool {
         match self.program {
-            Program::Project => OF_PROJECTS.contains(&spec.name),
+            Program::Project => spec.bears_on_projects(),
             Program::Script if spec.name == "algorithm" => false,
             _ if spec.name == "range" => !self.has_own_ranges(),
             _ => !is_for_reading(spec),

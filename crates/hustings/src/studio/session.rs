@@ -7,14 +7,14 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::document::{self, Document, EXAMPLES, Experiment, OF_PROJECTS, Program};
+use super::document::{self, Document, EXAMPLES, Experiment, Program};
 use super::files::Files;
 use super::opening::{self, Opened};
 use super::project::OpenProject;
 use super::saving::{self, SaveAs};
 use super::{refuse, running};
 use crate::options::RADIOS;
-use crate::sweep::workers::lock;
+use crate::workers::lock;
 use crate::{Algorithm, Error, Kind, Options};
 
 pub(super) struct Session {
@@ -138,7 +138,7 @@ impl Session {
                 "name": spec.name, "group": spec.group, "help": spec.help, "placeholder": spec.placeholder,
                 "flag": spec.kind == Kind::Flag, "repeated": spec.kind == Kind::Repeated,
                 "choices": choices(spec.name), "reading": document::is_for_reading(spec),
-                "ofProjects": OF_PROJECTS.contains(&spec.name),
+                "ofProjects": spec.bears_on_projects(),
             })
         });
         let rest = json!({

@@ -14,8 +14,8 @@ use siphasher::sip::SipHasher;
 use super::inputs::{Content, Input, VERSION};
 use super::journal::{self, Journal, RUNS};
 use super::summary::Summary;
-use super::workers::{self, lock};
 use super::{Sweep, sheet};
+use crate::workers::{self, lock};
 use crate::{Error, OutputFile, figures};
 
 const FORMAT_VERSION: u64 = 1;

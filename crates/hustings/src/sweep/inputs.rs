@@ -93,7 +93,7 @@ impl Stamps {
 }
 
 impl Sweep {
-    /// This sweep as plain data. A network that was given in memory is not part of it.
+    /// This sweep as plain data. Inputs that are held in memory are not part of it.
     pub fn pack(&self) -> Result<Parcel, Error> {
         let (mut paths, mut files) = (Vec::new(), Vec::new());
         for (nth, input) in Input::all(&self.axes).enumerate() {
@@ -115,7 +115,7 @@ impl Parcel {
                 self.version
             )));
         }
-        let mut sweep = Sweep::unchecked(self.grid, None)?;
+        let mut sweep = Sweep::unchecked(self.grid)?;
         if self.paths.is_empty() {
             return Ok(sweep);
         }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use csv::ByteRecord;
 
-use super::{Sweep, sheet};
+use super::{MAX_RUNS, Sweep, sheet};
 use crate::Error;
 
 pub(super) const RUNS: &str = "runs.csv";
@@ -103,7 +103,7 @@ impl Journal {
             journal.runs.append(&sheet::line(sweep.columns()))?;
         }
         journal.early.read(sweep.columns().len(), |record| {
-            let run = number(&record[0]).map(|run| run as u64);
+            let run = number(&record[0]).map(|run| run as u64).filter(|&run| run < MAX_RUNS);
             journal.waiting.extend(run.filter(|&run| run >= next).map(|run| (run, sheet::line(record))));
             run.is_some()
         })?;

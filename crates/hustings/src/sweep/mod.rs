@@ -9,12 +9,10 @@ mod sites;
 mod statistics;
 mod summary;
 mod terminal;
-pub(crate) mod workers;
 
+use std::collections::BTreeSet;
 use std::ops::{ControlFlow, Range};
-use std::sync::{Arc, Mutex};
-
-use hustings_network::Network;
+use std::sync::Mutex;
 
 use self::columns::Columns;
 pub use self::folder::Folder;
@@ -23,8 +21,8 @@ use self::inputs::Stamps;
 use self::sites::Sites;
 pub(crate) use self::statistics::Estimate;
 pub use self::summary::Summary;
-use self::workers::{Stop, lock};
 use crate::options::Axes;
+use crate::workers::{self, Stop, lock};
 use crate::{Election, Error, Grid};
 
 const MAX_RUNS: u64 = 1_000_000_000;
@@ -33,7 +31,7 @@ const MAX_RUNS: u64 = 1_000_000_000;
 pub type Row = Vec<serde_json::Value>;
 
 /// Rows, and the names of their columns.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Table {
     /// The names, which end in their units.
     pub columns: Vec<String>,
@@ -82,15 +80,10 @@ pub struct Sweep {
 impl Sweep {
     /// Checks every combination against its network.
     pub fn new(grid: Grid) -> Result<Self, Error> {
-        Self::unchecked(grid, None)?.checked()
+        Self::unchecked(grid)?.checked()
     }
 
-    /// As [`Sweep::new`], on a network that is already in memory.
-    pub fn on_network(network: impl Into<Arc<Network>>, grid: Grid) -> Result<Self, Error> {
-        Self::unchecked(grid, Some(network.into()))?.checked()
-    }
-
-    fn unchecked(grid: Grid, network: Option<Arc<Network>>) -> Result<Self, Error> {
+    fn unchecked(grid: Grid) -> Result<Self, Error> {
         let refuse = |cause: &str| Err(Error::Input(cause.to_owned()));
         let axes = Axes::new(&grid)?;
         let seeds = match (grid.seeds, &axes.seeds[..]) {
@@ -117,23 +110,24 @@ impl Sweep {
             })?,
         };
         let baseline = axes.contenders().filter(|axis| axis.cells.len() > 1).map(|_| baseline);
-        let (columns, sites) = (Columns::new(&axes)?, Sites::new(network));
+        let (columns, sites) = (Columns::new(&axes)?, Sites::new());
         let stamps = Stamps::of(&axes);
         Ok(Self { grid, axes, seeds, columns, baseline, sites, stamps, warnings: Vec::new(), scratch: None })
     }
 
     fn checked(mut self) -> Result<Self, Error> {
         // An option that some combination reads is not given in vain. A warning starts with its option or line.
-        let subject = |warning: &String| {
-            warning.split(": no effect").next().and_then(|it| it.split([' ', '=']).next()).map(str::to_owned)
+        let idle = |warning: &String| {
+            Some(warning.split_once(": no effect")?.0.split([' ', '=']).next()?.to_owned())
         };
-        let mut common: Option<Vec<String>> = None;
+        let mut seen = BTreeSet::new();
         for run in 0..self.axes.combinations as u64 {
-            let warnings = self.election(run)?.warnings();
-            let common = common.get_or_insert_with(|| warnings.clone());
-            common.retain(|kept| warnings.iter().any(|warning| subject(warning) == subject(kept)));
+            let found = self.election(run)?.warnings();
+            self.warnings
+                .retain(|kept| idle(kept).is_none() || found.iter().any(|it| idle(it) == idle(kept)));
+            let is_news = |it: &String| (run == 0 || idle(it).is_none()) && seen.insert(it.clone());
+            self.warnings.extend(found.into_iter().filter(is_news));
         }
-        self.warnings = common.unwrap_or_default();
         Ok(self)
     }
 
@@ -147,7 +141,7 @@ impl Sweep {
         &self.columns.names
     }
 
-    /// A sentence on each option that has no effect on any run.
+    /// A sentence on each option that has no effect on any run, and on each doubtful line of a script.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

@@ -7,8 +7,8 @@ use hustings_cupcarbon::project::Project;
 use hustings_network::Network;
 use hustings_sim::Site;
 
-use super::workers::lock;
 use crate::election::site;
+use crate::workers::lock;
 use crate::{Election, Error, Options};
 
 /// The nodes and links kept for later seeds: a few hundred megabytes.
@@ -75,7 +75,6 @@ fn size(nodes: usize, links: usize) -> usize {
 }
 
 pub(super) struct Sites {
-    given: Option<Arc<Network>>,
     read: Recent<Network>,
     /// Sites that serve every seed.
     lasting: Recent<Site>,
@@ -84,8 +83,8 @@ pub(super) struct Sites {
 }
 
 impl Sites {
-    pub(super) fn new(given: Option<Arc<Network>>) -> Self {
-        Self { given, read: Recent::new(KEPT_SIZE), lasting: Recent::new(KEPT_SIZE), passing: Recent::new(1) }
+    pub(super) fn new() -> Self {
+        Self { read: Recent::new(KEPT_SIZE), lasting: Recent::new(KEPT_SIZE), passing: Recent::new(1) }
     }
 
     /// `choices` are those on the axes that shape a site.
@@ -94,18 +93,17 @@ impl Sites {
         choices: impl Iterator<Item = (&'a str, usize)> + Clone,
         options: &Options,
     ) -> Result<Election, Error> {
-        let is_generated = self.given.is_none() && !options.is_set("network") && !options.is_set("links");
-        let network = || match &self.given {
-            Some(network) => Ok(network.clone()),
-            None if is_generated => site::network(options).map(Arc::new),
-            None => {
-                // A project is linked as it is read.
-                let is_project = options.values.network.as_deref().is_some_and(Project::is_named_by);
-                let is_read = |name: &str| !LINKING.contains(&name) && (name != "range_m" || is_project);
-                let key = choices.clone().filter(|(name, _)| is_read(name)).map(|it| it.1).collect();
-                let size = |network: &Network| size(network.len(), network.links().map_or(0, <[_]>::len));
-                self.read.get((key, None), size, || site::network(options))
+        let is_generated = !options.is_set("network") && !options.is_set("links");
+        let network = || {
+            if is_generated {
+                return site::network(options).map(Arc::new);
             }
+            // A project is linked as it is read.
+            let is_project = options.values.network.as_deref().is_some_and(Project::is_named_by);
+            let is_read = |name: &str| !LINKING.contains(&name) && (name != "range_m" || is_project);
+            let key = choices.clone().filter(|(name, _)| is_read(name)).map(|it| it.1).collect();
+            let size = |network: &Network| size(network.len(), network.links().map_or(0, <[_]>::len));
+            self.read.get((key, None), size, || site::network(options))
         };
         let make = || site::link(network()?, options);
         let key = choices.clone().map(|it| it.1).collect();

@@ -87,6 +87,8 @@ fn a_resume_mends_torn_lines_and_keeps_runs_that_finished_early() {
         sandbox.write("out/.early-runs", lines[6].replace("dotro", "kept") + &lines[7][..30]);
         assert_eq!(sandbox.sweep("out", SMALL), whole.replace(lines[6], &lines[6].replace("dotro", "kept")));
     }
+    sandbox.write("out/.early-runs", format!("99999999999999999999{}", lines[6]));
+    sandbox.assert_sweep_refused(SMALL, ".early-runs:1: this is not as the sweep wrote it");
 }
 
 #[test]
@@ -195,6 +197,19 @@ fn the_scripts_that_a_script_goes_on_to_are_inputs_too() {
     let file = fs::File::options().write(true).open(sandbox.path("second.csc")).unwrap();
     file.set_modified(std::time::UNIX_EPOCH).unwrap();
     assert!(sweep.run(0..1, None, go_on).unwrap_err().to_string().contains("second.csc: it changed"));
+}
+
+#[test]
+fn a_script_is_warned_of_once_and_an_option_only_if_no_run_reads_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("typo.csc", "loop\nsned 1\nstop\n");
+    let options = "--nodes 3,4 --algorithm dotro --script typo.csc --wt1 1s --period 5s";
+    let warnings = sandbox.hustings(&format!("sweep {options} --no-figures")).stderr;
+    assert_eq!(
+        ["`sned`", "--period", "--wt1"].map(|it| warnings.matches(it).count()),
+        [1, 1, 0],
+        "{warnings}"
+    );
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Handing runs to threads, in order.
+//! Handing jobs to threads, in order.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::Ordering::Relaxed;
@@ -17,7 +17,7 @@ const TICK: Duration = Duration::from_millis(50);
 pub(crate) struct Stop(AtomicBool);
 
 impl Stop {
-    pub(super) fn flow(&self) -> ControlFlow<()> {
+    pub(crate) fn flow(&self) -> ControlFlow<()> {
         if self.0.load(Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
