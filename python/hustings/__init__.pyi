@@ -394,9 +394,9 @@ def boundary(
 def run(
     project: _Path,
     *,
-    until: _Time | None = None,
-    seed: _Number | None = None,
     true_metres: bool | None = None,
+    seed: _Number | None = None,
+    until: _Time | None = None,
     radio: str | None = None,
     loss: _Number | None = None,
     kill: _Many[_Strike] | None = None,
@@ -406,9 +406,9 @@ def run(
 
     Args:
         project: A project's folder, or its `.cup` file.
-        until: When the run ends, such as 90s or 24h.
-        seed: Settles the network and all else that is random.
         true_metres: Link a CupCarbon project's nodes by true distance, not by CupCarbon's own rule.
+        seed: Settles the network and all else that is random.
+        until: When the run ends, such as 90s or 24h.
         radio: 802.15.4, ideal (1 ms a frame, no collisions), lpl (low-power listening) or, for a
             script, cupcarbon.
         loss: Further loss per frame and receiver, such as 0.1 or 10%.

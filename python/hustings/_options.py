@@ -19,7 +19,7 @@ class Spec(NamedTuple):
     bears_on_projects: bool
 
 
-OPTIONS = {name: Spec(name, *rest) for name, *rest in _native.options()}
+OPTIONS = {fields[0]: Spec(*fields) for fields in _native.options()}
 NETWORKS = ("network", "links")
 COLUMNS = {"by": "values", "battery": "joules"}
 """The options that take a value for each node, and the name of the column that those become."""

@@ -48,8 +48,8 @@ impl Studying {
 /// The process still ends by the signal, but only once its temporary files are gone.
 #[cfg(unix)]
 fn close_on_signal(studio: Arc<Studio>) -> std::io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGTERM])?;
+    use signal_hook::consts::{SIGINT, SIGTERM};
+    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
     std::thread::spawn(move || {
         let signal = signals.forever().next()?;
         studio.close();
