@@ -84,11 +84,14 @@ impl Sweep {
             TryLockError::WouldBlock => refuse("another sweep is writing there"),
             TryLockError::Error(error) => Error::at(path)(error),
         })?;
+        let mut other_maker = None;
         if marker.exists() {
             let found = fs::read(&marker).map_err(Error::at(&marker))?;
             let found =
                 serde_json::from_slice::<Map<_, _>>(&found).ok().filter(|it| it.contains_key("version"));
-            let found = found.ok_or_else(|| refuse(&format!("its {IDENTITY} is not as a sweep wrote it")))?;
+            let mut found =
+                found.ok_or_else(|| refuse(&format!("its {IDENTITY} is not as a sweep wrote it")))?;
+            other_maker = found.shift_remove("hustings_version").filter(|version| version != VERSION);
             if let Some((key, _)) = found.iter().find(|(key, theirs)| identity[key] != **theirs) {
                 let what = key.replace('_', " ");
                 return Err(refuse(&format!(
@@ -103,6 +106,12 @@ impl Sweep {
         if reached > self.runs() {
             let seeds = reached.div_ceil(self.axes.combinations as u64);
             return Err(refuse(&format!("it already holds {seeds} seeds of this experiment, which is more")));
+        }
+        if let Some(version) = other_maker.filter(|_| journal.next < self.runs()) {
+            return Err(refuse(&format!(
+                "its {} runs are by Hustings {version}, and runs by another version cannot be added to them",
+                journal.next
+            )));
         }
         let real = fs::canonicalize(path).map_err(Error::at(path))?;
         let scenario =

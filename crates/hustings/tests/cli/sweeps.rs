@@ -111,6 +111,19 @@ fn nothing_of_another_experiment_is_touched() {
 }
 
 #[test]
+fn runs_by_another_version_are_summarised_but_not_added_to() {
+    let sandbox = Sandbox::new();
+    let runs = sandbox.sweep("out", "row.csv --seeds 2");
+    let summary = sandbox.read("out/summary.csv");
+    sandbox
+        .write("out/sweep.json", sandbox.read("out/sweep.json").replace(env!("CARGO_PKG_VERSION"), "0.1.0"));
+    fs::remove_file(sandbox.path("out/summary.csv")).unwrap();
+    sandbox.assert_sweep_refused("row.csv --seeds 3", "its 2 runs are by Hustings \"0.1.0\"");
+    assert_eq!(sandbox.sweep("out", "row.csv --seeds 2"), runs);
+    assert_eq!(sandbox.read("out/summary.csv"), summary);
+}
+
+#[test]
 fn two_sweeps_cannot_share_a_folder() {
     let sandbox = Sandbox::new();
     let sweep = Sweep::new(Grid::default()).unwrap();
