@@ -150,6 +150,13 @@ fn configure_vigil(site: &Site, plan: &mut Plan, options: &Options) -> Result<vi
         )
     })?;
     plan.ballot.dead_band = dead_band;
+    if site.network().len() > vigil::MOST_HOPS.into() && diameter_bound(site) > vigil::MOST_HOPS.into() {
+        return Err(Error::Input(format!(
+            "Vigil serves networks of up to {} hops across, and this one may have {}; use a longer --range, or another --algorithm",
+            vigil::MOST_HOPS,
+            diameter_bound(site)
+        )));
+    }
     if plan.until.is_none() {
         let doubtful_links = !site.has_only_sound_links() || plan.faults.len() > 2;
         let settling = config.settling_time(diameter_bound(site), doubtful_links);

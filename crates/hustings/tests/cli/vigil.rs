@@ -112,6 +112,19 @@ fn a_sparse_lossy_grid_seldom_takes_longer_to_replace_its_leader() {
 }
 
 #[test]
+fn a_crowd_round_the_leader_does_not_swamp_it_with_probes() {
+    let report = right("nodes=300 range=2000", "");
+    assert!(report.transmissions < 300 * 10, "{report}");
+}
+
+#[test]
+fn a_network_too_deep_for_a_claim_to_cross_is_refused() {
+    let refusal = Election::new(&options("shape=line nodes=16002", "").unwrap()).unwrap_err();
+    assert!(refusal.to_string().contains("up to 16000 hops"), "{refusal}");
+    assert!(Election::new(&options("shape=line nodes=16000", "").unwrap()).is_ok());
+}
+
+#[test]
 fn a_shorter_failover_is_honoured() {
     let slow = right("nodes=100 failover=30s kill=leader@100s", "").agreed_s.unwrap();
     let quick = right("nodes=100 failover=7.5s kill=leader@100s", "").agreed_s.unwrap();

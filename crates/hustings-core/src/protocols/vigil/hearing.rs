@@ -4,8 +4,8 @@ use super::message::is_ahead;
 use super::{Claim, Config, Grave, Message, News, Out, Role, Vigil};
 use crate::NodeId;
 
-/// A claim that has come farther is going round in circles.
-const MOST_HOPS: u16 = 16_000;
+/// The widest network that Vigil serves. A claim that has come farther is taken to be going round in circles.
+pub const MOST_HOPS: u16 = 16_000;
 
 impl Vigil {
     /// Nearly all frames repeat the beat that their hearer has. Those get a short path.
@@ -25,6 +25,8 @@ impl Vigil {
         self.voice.count_copy(from != self.next_hop);
         if news.hops < self.hops {
             self.hear_from_upstream(config, from, news, out);
+        } else if news.hops == 1 {
+            self.watch.hear_fellow();
         }
     }
 

@@ -18,6 +18,7 @@ mod speaking;
 mod watching;
 
 pub use config::{Config, Refusal, Settings};
+pub use hearing::MOST_HOPS;
 pub use message::{Claim, Grave, Message, News, Stamp, Tag};
 
 use self::config::Frames;

@@ -14,6 +14,8 @@ const PATIENCE_AFTER_MISTAKES: [u8; 4] = [0, 2, 8, PATIENT_BEATS];
 /// One mistake is forgotten in this many beats.
 const FORGETTING_BEATS: u16 = 1_024;
 const PROBES: u8 = 12;
+/// So many copies from the leader's other neighbours show a crowd, whose probes would swamp the leader.
+const PLENTY_OF_WAYS: u8 = 16;
 
 /// The time between a watcher's questions, and between anyone else's.
 const QUICK_ANSWER: Frames = [12, 24];
@@ -29,8 +31,9 @@ pub(super) struct Watch {
     doubt: u8,
     beats_waited: u8,
     probes_left: u8,
-    /// It has had the present beat from more than one node that is nearer the leader.
-    has_other_upstream: bool,
+    /// How many copies of the present beat have come by other ways than its next hop. One from a node that
+    /// is nearer the leader counts as plenty.
+    other_ways: u8,
     /// The last leader that this node gave up on. If it follows that one again, it may have been wrong,
     /// and is *wary*: it leaves the watching to others.
     abandoned: Option<Tag>,
@@ -45,6 +48,11 @@ pub(super) struct Watch {
 }
 
 impl Watch {
+    /// Another of the leader's neighbours has sent what this one knows.
+    pub(super) fn hear_fellow(&mut self) {
+        self.other_ways = self.other_ways.saturating_add(1);
+    }
+
     pub(super) fn hear_echo(&mut self, from: NodeId) {
         (self.echoed, self.probed_in_vain) = (Some(from.into()), false);
         self.deaf.take_if(|deaf| *deaf == from.into());
@@ -104,7 +112,7 @@ impl Vigil {
             }
             self.established |= self.named() == Some(self.best.id);
             // A node that gets its beats from one neighbour had better know that the link works both ways.
-            let depends_on_it = from == self.next_hop && !self.watch.has_other_upstream;
+            let depends_on_it = from == self.next_hop && self.watch.other_ways < PLENTY_OF_WAYS;
             self.take_beat(config, from, news, out);
             if depends_on_it {
                 self.start_probing(config, out);
@@ -140,7 +148,7 @@ impl Vigil {
 
     fn take_beat(&mut self, config: &Config, from: NodeId, news: &News, out: &mut impl Out) {
         self.stamp = news.claim.stamp;
-        self.watch.has_other_upstream = false;
+        self.watch.other_ways = 0;
         self.route_through(from, news, out);
         self.renew_lease(config, out);
     }
@@ -155,7 +163,9 @@ impl Vigil {
         news: &News,
         out: &mut impl Out,
     ) {
-        self.watch.has_other_upstream |= from != self.next_hop;
+        if from != self.next_hop {
+            self.watch.other_ways = PLENTY_OF_WAYS;
+        }
         if news.hops + 1 < self.hops {
             self.route_through(from, news, out);
         }
