@@ -12,8 +12,7 @@ use super::{Event, Given, Kind, Options, Spec};
 use crate::Error;
 
 pub(super) const FORMAT_VERSION: u64 = 1;
-/// Room for 100,000 events. Parsing can take a hundred times the text's size in memory.
-const MAX_BYTES: u64 = 8 << 20;
+const MAX_BYTES: u64 = 64 << 20;
 const BACKSLASHES: &str = "write a path with /, or in 'single quotes'";
 
 /// A scenario's name and where its lines start, to say where something stands.
@@ -78,7 +77,7 @@ pub(crate) fn read(path: &Path) -> Result<String, Error> {
         .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
         .map_err(Error::at(path))?;
     if bytes.len() as u64 > MAX_BYTES {
-        return Err(Error::Input(format!("{}: a scenario may be at most 8 MiB", path.display())));
+        return Err(Error::Input(format!("{}: a scenario may be at most 64 MiB", path.display())));
     }
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

@@ -62,7 +62,7 @@ fn positive(text: &str) -> Parsed<f64> {
 pub(super) fn metres(text: &str) -> Parsed<f64> {
     let text = text.trim();
     real(1e-6, 1e9)(text.strip_suffix(['m', 'M']).unwrap_or(text))
-        .map_err(|_| "expected metres above 0, such as 30 or 7.5".to_owned())
+        .map_err(|_| "expected metres above 0 and up to 1e9, such as 30 or 7.5".to_owned())
 }
 
 pub(super) fn share(text: &str) -> Parsed<f64> {
