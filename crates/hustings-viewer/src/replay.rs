@@ -80,7 +80,8 @@ pub(crate) fn rounded(point: [f64; 2], geographic: bool) -> [f64; 2] {
 #[derive(Debug, Serialize)]
 pub struct Replay {
     pub(crate) version: u32,
-    pub(crate) caption: Caption,
+    /// What its page says about the run.
+    pub caption: Caption,
     pub(crate) network: Layout,
     pub(crate) objects: Vec<u64>,
     pub(crate) changes: ChangeTable,

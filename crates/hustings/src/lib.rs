@@ -22,6 +22,7 @@ mod memory;
 mod options;
 mod output;
 mod project_files;
+mod replay;
 mod report;
 mod reproduce;
 mod run;

@@ -1,26 +1,60 @@
 //! The table of options as command-line arguments.
 
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use hustings::{Error, Grid, Kind, OPTIONS, Options, Spec};
+use hustings::{Error, Grid, Kind, OPTIONS, Options, Run, Spec};
 
 fn is_contender(name: &str) -> bool {
     OPTIONS.iter().any(|spec| spec.name == name && spec.names_contender())
 }
 
-/// The options that were typed, as text.
-pub(crate) struct Experiment<const NETWORK_ONLY: bool = false> {
-    scenario: Option<PathBuf>,
-    typed: Vec<(&'static str, String)>,
+/// Which of the table's options a command takes.
+pub(crate) trait Scope {
+    const TAKES_SCENARIO: bool = true;
+
+    fn takes(spec: &Spec) -> bool;
+}
+
+pub(crate) struct All;
+
+impl Scope for All {
+    fn takes(_: &Spec) -> bool {
+        true
+    }
 }
 
 /// The options that settle a network and its links.
-pub(crate) type NetworkOnly = Experiment<true>;
+pub(crate) struct NetworkOnly;
 
-impl<const NETWORK_ONLY: bool> Experiment<NETWORK_ONLY> {
+impl Scope for NetworkOnly {
+    fn takes(spec: &Spec) -> bool {
+        spec.shapes_site()
+    }
+}
+
+/// The options of a project's own run.
+pub(crate) struct ProjectOnly;
+
+impl Scope for ProjectOnly {
+    const TAKES_SCENARIO: bool = false;
+
+    fn takes(spec: &Spec) -> bool {
+        Run::OPTIONS.contains(&spec.name)
+    }
+}
+
+/// The options that were typed, as text.
+pub(crate) struct Experiment<S = All> {
+    scenario: Option<PathBuf>,
+    typed: Vec<(&'static str, String)>,
+    scope: PhantomData<S>,
+}
+
+impl<S: Scope> Experiment<S> {
     fn specs() -> impl Iterator<Item = &'static Spec> {
-        OPTIONS.iter().filter(|spec| !NETWORK_ONLY || spec.shapes_site())
+        OPTIONS.iter().filter(|spec| S::takes(spec))
     }
 
     pub(crate) fn options(&self) -> Result<Options, Error> {
@@ -41,7 +75,7 @@ impl<const NETWORK_ONLY: bool> Experiment<NETWORK_ONLY> {
     }
 }
 
-impl<const NETWORK_ONLY: bool> Args for Experiment<NETWORK_ONLY> {
+impl<S: Scope> Args for Experiment<S> {
     fn augment_args(command: Command) -> Command {
         let options = Self::specs().map(|spec| {
             let arg = Arg::new(spec.name).help(spec.help).value_name(spec.placeholder);
@@ -61,14 +95,9 @@ impl<const NETWORK_ONLY: bool> Args for Experiment<NETWORK_ONLY> {
         let scenario = Arg::new("scenario")
             .long("scenario")
             .value_name("FILE")
-            .value_parser(clap::value_parser!(PathBuf));
-        command
-            .args_override_self(true)
-            .arg(
-                scenario
-                    .help("A TOML file of options and a timeline of faults. Options typed here override it"),
-            )
-            .args(options)
+            .value_parser(clap::value_parser!(PathBuf))
+            .help("A TOML file of options and a timeline of faults. Options typed here override it");
+        command.args_override_self(true).args(S::TAKES_SCENARIO.then_some(scenario)).args(options)
     }
 
     fn augment_args_for_update(command: Command) -> Command {
@@ -76,7 +105,7 @@ impl<const NETWORK_ONLY: bool> Args for Experiment<NETWORK_ONLY> {
     }
 }
 
-impl<const NETWORK_ONLY: bool> FromArgMatches for Experiment<NETWORK_ONLY> {
+impl<S: Scope> FromArgMatches for Experiment<S> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let values = |name: &'static str| {
             matches.get_many::<String>(name).into_iter().flatten().map(move |it| (name, it.clone()))
@@ -88,11 +117,11 @@ impl<const NETWORK_ONLY: bool> FromArgMatches for Experiment<NETWORK_ONLY> {
             *name == "network"
                 && Path::new(text).extension().is_some_and(|it| it.eq_ignore_ascii_case("toml"))
         };
-        let scenario = match matches.get_one::<PathBuf>("scenario") {
+        let scenario = S::TAKES_SCENARIO.then(|| match matches.get_one::<PathBuf>("scenario") {
             Some(path) => Some(path.clone()),
             None => typed.extract_if(.., is_scenario).next().map(|(_, path)| path.into()),
-        };
-        Ok(Self { scenario, typed })
+        });
+        Ok(Self { scenario: scenario.flatten(), typed, scope: PhantomData })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -11,7 +11,7 @@ use hustings::senscript::Dialect;
 use hustings::{Election, Error, OutputFile};
 
 use crate::draft::DraftFolder;
-use crate::experiment::NetworkOnly;
+use crate::experiment::{Experiment, NetworkOnly};
 use crate::{Verdict, print, tell};
 
 const EXAMPLES: &str = "Examples:
@@ -29,7 +29,7 @@ pub(crate) struct Exporting {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     #[command(flatten)]
-    network: NetworkOnly,
+    network: Experiment<NetworkOnly>,
 }
 
 impl Exporting {

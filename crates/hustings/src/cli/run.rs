@@ -5,11 +5,13 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use clap::Arg;
 use hustings::cupcarbon::runtime::{End, ProjectRun, Report};
 use hustings::sim::{JsonLines, Time};
-use hustings::{Error, Options, OutputFile};
+use hustings::{Error, OutputFile};
 
 use crate::draft::DraftFolder;
+use crate::experiment::{Experiment, ProjectOnly};
 use crate::html::Html;
 use crate::{Verdict, print, print_json, progress, tell};
 
@@ -26,32 +28,11 @@ const LONG_SECONDS: f64 = 3_600.0;
 
 /// Run a CupCarbon project's own scripts.
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, args_override_self = true, allow_negative_numbers = true)]
+#[command(after_help = EXAMPLES)]
+#[command(mut_args = reword)]
 pub(crate) struct Run {
-    /// A project's folder, or its .cup file
-    project: String,
-    /// When the run ends, such as 90s or 24h [default: the project's own time; but past 60s, once
-    /// scripts have had 20 million turns and receptions]
-    #[arg(long, value_name = "TIME")]
-    until: Option<String>,
-    /// Settles all that is random [default: 1]
-    #[arg(long, value_name = "N")]
-    seed: Option<String>,
-    /// Take ranges as true metres, and not by CupCarbon's rule of map pixels
-    #[arg(long)]
-    true_metres: bool,
-    /// cupcarbon (no collisions), 802.15.4, ideal or lpl [default: cupcarbon]
-    #[arg(long, value_name = "NAME")]
-    radio: Option<String>,
-    /// Loss per frame and receiver, such as 0.1 or 10% [default: 0]
-    #[arg(long, value_name = "P")]
-    loss: Option<String>,
-    /// Cut the power of a node, or of the marked `leader`, such as 12@30s. Repeatable
-    #[arg(long, value_name = "WHO@TIME")]
-    kill: Vec<String>,
-    /// Start a dead node again, blank. Repeatable
-    #[arg(long, value_name = "WHO@TIME")]
-    revive: Vec<String>,
+    #[command(flatten)]
+    experiment: Experiment<ProjectOnly>,
     /// Print the result as one JSON object
     #[arg(long, help_heading = "Output")]
     json: bool,
@@ -66,20 +47,22 @@ pub(crate) struct Run {
     out: Option<PathBuf>,
 }
 
-impl Run {
-    fn options(&self) -> Result<Options, Error> {
-        let single =
-            [("until", &self.until), ("seed", &self.seed), ("radio", &self.radio), ("loss", &self.loss)];
-        let mut pairs = vec![("network", self.project.as_str())];
-        pairs.extend(single.into_iter().filter_map(|(name, text)| Some((name, text.as_deref()?))));
-        pairs.extend(self.true_metres.then_some(("true_metres", "true")));
-        pairs.extend(self.kill.iter().map(|text| ("kill", text.as_str())));
-        pairs.extend(self.revive.iter().map(|text| ("revive", text.as_str())));
-        Options::from_pairs(pairs)
+/// A project brings its own network, time and radio.
+fn reword(arg: Arg) -> Arg {
+    match arg.get_id().as_str() {
+        "network" => arg.required(true).value_name("PROJECT").help("A project's folder, or its .cup file"),
+        "until" => arg.help_heading(None).help(
+            "When the run ends, such as 90s or 24h [default: the project's own time; but past 60s, once \
+             scripts have had 20 million turns and receptions]",
+        ),
+        "radio" => arg.help("cupcarbon (no collisions), 802.15.4, ideal or lpl [default: cupcarbon]"),
+        _ => arg,
     }
+}
 
+impl Run {
     pub(crate) fn run(self) -> Verdict {
-        let run = hustings::Run::new(&self.options()?)?;
+        let run = hustings::Run::new(&self.experiment.options()?)?;
         run.warnings().iter().for_each(|warning| tell("warning", warning));
         let scripts = &run.scripts;
         let project = fs::canonicalize(&scripts.project().cup).map_err(Error::at(&scripts.project().cup))?;
@@ -155,7 +138,7 @@ impl Run {
         let old =
             old.map(|path| format!("{} is not from this run, which wrote nothing to it", path.display()));
         let is_endless =
-            self.until.is_none() && report.end == End::TimeLimit && report.simulated_s > LONG_SECONDS;
+            scripts.patience.is_some() && report.end == End::TimeLimit && report.simulated_s > LONG_SECONDS;
         let long = (self.html.is_some() && is_endless).then(|| {
             let length = Time::from_seconds(report.simulated_s);
             format!(

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use hustings_cupcarbon::runtime;
 use hustings_senscript::{Diagnostics, Severity};
 use hustings_sim::{Tally, Time};
-use hustings_viewer::{Caption, Layout, Recorder, Replay};
+use hustings_viewer::{Layout, Replay};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -90,35 +90,22 @@ pub(super) fn report(experiment: &Experiment, cancelled: Cancelled) -> Result<Re
 }
 
 pub(super) fn replay(experiment: &Experiment, cancelled: Cancelled) -> Result<Played, Error> {
-    let (document, mut progress) = (experiment.document, until(cancelled));
-    if document.program == Program::Project {
+    let (document, progress) = (experiment.document, &mut until(cancelled));
+    let (mut replay, warnings) = if document.program == Program::Project {
         let run = Run::new(&experiment.options)?;
-        let mut recorder = Recorder::new(&run.scripts.site)?;
-        let simulation = run.scripts.simulation().on_progress(&mut progress).observe(&mut recorder);
-        let report = run.scripts.run(simulation, None)?;
+        let (report, replay) = run.replay(progress)?;
         let warnings = run.warnings().into_iter().chain(run.cut_short(&report));
-        return Ok(played(recorder, run.caption(&report), warnings.map(|it| experiment.shown(it)).collect()));
-    }
-    let site = experiment.site()?;
-    let mut recorder = Recorder::new(&site)?;
-    let mut election = Election::on_site(site.clone(), &experiment.options)?;
-    election.plan.per_node = true;
-    let (election, report, outcome) = if document.walks() {
-        let survey = Survey::after(election)?;
-        let walks = survey.run(survey.simulation().on_progress(&mut progress).observe(&mut recorder))?;
-        let report = survey.report(&walks);
-        (survey.election, report, walks.outcome)
+        (replay, warnings.map(|it| experiment.shown(it)).collect())
     } else {
-        let outcome =
-            election.run(election.simulation().on_progress(&mut progress).observe(&mut recorder))?;
-        let report = election.report(&outcome);
-        (election, report, outcome)
+        let mut election = Election::on_site(experiment.site()?, &experiment.options)?;
+        if document.walks() {
+            let survey = Survey::after(election)?;
+            (survey.replay(progress)?.1, survey.election.warnings())
+        } else {
+            (election.replay(progress)?.1, election.warnings())
+        }
     };
-    Ok(played(recorder, election.caption(&report, &outcome), election.warnings()))
-}
-
-fn played(recorder: Recorder, mut caption: Caption, warnings: Vec<String>) -> Played {
     // These name files that exist only inside the studio.
-    caption.summary.retain(|(label, _)| !["Input", "Project", "Replay"].contains(&label.as_str()));
-    Played { replay: recorder.finish(caption), warnings }
+    replay.caption.summary.retain(|(label, _)| !["Input", "Project", "Replay"].contains(&label.as_str()));
+    Ok(Played { replay, warnings })
 }
