@@ -10,6 +10,11 @@ use crate::{Cause, Fault, Time};
 pub trait Observer {
     /// `record` happened at `time`.
     fn record(&mut self, time: Time, record: &Record);
+
+    /// A [`Record::Heard`] for each of `nodes`. Most records are these, so an observer may take them at once.
+    fn record_heard(&mut self, time: Time, from: usize, nodes: &[usize]) {
+        nodes.iter().for_each(|&node| self.record(time, &Record::Heard { node, from }));
+    }
 }
 
 /// Something that happened. Nodes are indices into the network.

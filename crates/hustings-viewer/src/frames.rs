@@ -8,7 +8,7 @@ use serde::Serialize;
 use crate::{Layout, text};
 
 /// What became of a frame at a receiver is one character: these, or `a` onwards for each `Cause`.
-pub(crate) const HEARD: u8 = b'.';
+const HEARD: u8 = b'.';
 const NOTHING: u8 = b' ';
 
 /// Frames that go with a change are kept 2⁴ times as often as those of a quiet network.
@@ -126,6 +126,16 @@ impl Frames {
                 self.bytes += BYTES_OF_A_STRANGER;
                 self.thin();
             }
+        }
+    }
+
+    /// The same, for all that heard it.
+    pub(crate) fn settle_heard(&mut self, from: usize, layout: &Layout, nodes: &[usize]) {
+        let Some(index) = self.latest[from] else { return };
+        if layout.neighbours(from).iter().map(|&node| node as usize).eq(nodes.iter().copied()) {
+            self.kept[index].fates.fill(HEARD);
+        } else {
+            nodes.iter().for_each(|&node| self.settle(from, layout, node as u32, HEARD));
         }
     }
 

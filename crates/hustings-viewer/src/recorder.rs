@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::changes::{Changes, Field, Value};
 use crate::chart::Chart;
-use crate::frames::{Frame, Frames, HEARD};
+use crate::frames::{Frame, Frames};
 use crate::replay::rounded;
 use crate::{Caption, Layout, MAX_NODES, Replay, TooLarge, text};
 
@@ -134,22 +134,24 @@ impl<'a> Recorder<'a> {
         }
         self.faults.push(entry);
     }
-
-    fn settle(&mut self, node: usize, from: usize, fate: u8) {
-        self.counts[node][if fate == HEARD { 1 } else { 2 }] += 1;
-        self.frames.settle(from, &self.layout, node as u32, fate);
-    }
 }
 
 impl Observer for Recorder<'_> {
+    fn record_heard(&mut self, time: Time, from: usize, nodes: &[usize]) {
+        self.now = self.now.max(time.to_micros().0);
+        nodes.iter().for_each(|&node| self.counts[node][1] += 1);
+        self.frames.settle_heard(from, &self.layout, nodes);
+    }
+
     fn record(&mut self, time: Time, record: &Record) {
         self.now = self.now.max(time.to_micros().0);
         match *record {
-            Record::Heard { node, from } => self.settle(node, from, HEARD),
+            Record::Heard { node, from } => self.record_heard(time, from, &[node]),
             Record::Missed { cause: Cause::Off, .. } => {}
             Record::Missed { node, from, cause } => {
                 self.chart.collisions += u64::from(cause == Cause::Collision);
-                self.settle(node, from, b'a' + cause as u8);
+                self.counts[node][2] += 1;
+                self.frames.settle(from, &self.layout, node as u32, b'a' + cause as u8);
             }
             Record::Sent { node, to, payload, message, .. } => {
                 self.counts[node][0] += 1;

@@ -1,7 +1,6 @@
 //! A frame's way through the radio to its receivers' handlers.
 
 use super::{Arrival, Engine, Nodes};
-use crate::Record;
 use crate::links::Slot;
 use crate::radio::{Heard, Step};
 
@@ -52,11 +51,7 @@ impl<N: Nodes> Engine<'_, N> {
             receivers.iter().for_each(|&receiver| self.io.counts[receiver as usize][1] += 1);
         }
         if self.io.medium.is_observed() {
-            for &receiver in receivers {
-                self.io
-                    .medium
-                    .record(&Record::Heard { node: self.site.node(receiver), from: self.site.node(sender) });
-            }
+            self.io.medium.record_heard(sender, receivers);
         }
         let (port, topology, checker) = (&mut self.io, &self.topology, &mut self.checker);
         self.nodes.on_frame(Arrival { receivers, sender, message, port, topology, checker });

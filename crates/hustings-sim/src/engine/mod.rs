@@ -92,6 +92,7 @@ impl<'a, N: Nodes> Engine<'a, N> {
             meter: Meter::new(plan.energy, plan.radio, accounts, batteries.len()),
             tally: Tally::default(),
             observers,
+            hearers: Vec::new(),
             held: Vec::new(),
             loss: plan.loss as f32,
             heard: Vec::new(),

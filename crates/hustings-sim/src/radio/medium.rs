@@ -16,6 +16,8 @@ pub(crate) struct Medium<'a> {
     pub(crate) meter: Meter,
     pub(crate) tally: Tally,
     pub(crate) observers: Vec<&'a mut dyn Observer>,
+    /// Room for the nodes that observers are told have heard a frame.
+    pub(crate) hearers: Vec<usize>,
     /// Records of frames missed, held back until the frame itself is on record.
     pub(crate) held: Vec<Record<'static>>,
     pub(crate) loss: f32,
@@ -59,6 +61,15 @@ impl Medium<'_> {
         }
         let now = self.now();
         self.observers.iter_mut().for_each(|observer| observer.record(now, record));
+    }
+
+    #[inline(never)]
+    pub(crate) fn record_heard(&mut self, sender: Slot, receivers: &[Slot]) {
+        self.release_records();
+        let (now, from) = (self.now(), self.site.node(sender));
+        self.hearers.clear();
+        self.hearers.extend(receivers.iter().map(|&receiver| self.site.node(receiver)));
+        self.observers.iter_mut().for_each(|observer| observer.record_heard(now, from, &self.hearers));
     }
 
     #[inline(never)]
