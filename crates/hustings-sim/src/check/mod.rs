@@ -304,7 +304,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Numbers the live nodes' components from 1, by their least ids. A link in either direction joins two.
-    fn components(&self, net: &Topology) -> (Vec<u32>, usize) {
+    pub(crate) fn components(&self, net: &Topology) -> (Vec<u32>, usize) {
         let mut joined: Vec<Slot> = self.site.slots().collect();
         fn root(joined: &mut [Slot], mut slot: Slot) -> Slot {
             while joined[slot as usize] != slot {

@@ -117,6 +117,23 @@ impl<'a, M> Port<'a, M> {
 }
 
 impl<M: Clone + Serialize> World<'_, '_, M> {
+    /// When a fault last struck, or a battery ran out.
+    pub fn last_fault(&self) -> Time {
+        self.checker.last_fault()
+    }
+
+    /// The live nodes of each component, as indices into the network, in the order of the outcome.
+    pub fn components(&self) -> Vec<Vec<usize>> {
+        let (numbers, count) = self.checker.components(self.topology);
+        let mut members = vec![Vec::new(); count];
+        for (node, &slot) in self.site().slot_of.iter().enumerate() {
+            if let Some(place) = numbers[slot as usize].checked_sub(1) {
+                members[place as usize].push(node);
+            }
+        }
+        members
+    }
+
     /// Queues a frame on the plan's radio, for one neighbour or all.
     #[inline]
     pub fn send(&mut self, sender: Slot, to: Option<Slot>, message: M) {

@@ -73,21 +73,17 @@ impl Survey {
 
     /// Runs the election and the walk, and checks both. `simulation` comes from [`Survey::simulation`].
     pub fn run(&self, simulation: Simulation) -> Result<Walks, Error> {
-        let (outcome, nodes) = if self.election.options.values.as_printed {
-            self.walk::<Printed>(simulation)?
+        if self.election.options.values.as_printed {
+            self.walk::<Printed>(simulation)
         } else {
-            self.walk::<Gabriel>(simulation)?
-        };
-        let mut members = vec![Vec::new(); outcome.verdict.components + 1];
-        outcome.nodes.iter().enumerate().for_each(|(node, it)| members[it.component].push(node));
-        let id = |node| self.election.site.network().id(node).to_owned();
-        let check = Check { nodes: &nodes, id: &id, is_unit_disc: self.is_unit_disc() };
-        Ok(Walks { components: members[1..].iter().map(|members| check.judge(members)).collect(), outcome })
+            self.walk::<Gabriel>(simulation)
+        }
     }
 
-    fn walk<R: Rule>(&self, simulation: Simulation) -> Result<(Outcome, Vec<Sighting>), Error> {
-        let site = &self.election.site;
-        let mut sightings = Vec::new();
+    fn walk<R: Rule>(&self, simulation: Simulation) -> Result<Walks, Error> {
+        let (site, timing, is_unit_disc) = (&self.election.site, self.config.timing, self.is_unit_disc());
+        let id = |node| site.network().id(node).to_owned();
+        let mut components = Vec::new();
         let outcome =
             simulation.run_and_inspect::<Boundary<AnyElection, R>>(&self.config, |nodes, world| {
                 let sight = |node: usize| {
@@ -101,13 +97,22 @@ impl Survey {
                     }
                     Some(sighting)
                 };
-                sightings = (0..nodes.len()).map(|node| sight(node).unwrap_or_default()).collect();
+                let sightings: Vec<_> =
+                    (0..nodes.len()).map(|node| sight(node).unwrap_or_default()).collect();
+                let check = Check { nodes: &sightings, id: &id, is_unit_disc };
+                components = world.components().iter().map(|members| check.judge(members)).collect();
+                let Some(ready) = self.ready else { return Time::ZERO };
                 // Only the run shows how long the walk is. A token that is still under way raises the count.
                 let steps = sightings.iter().flat_map(|it| &it.steps).map(|&(step, _)| step).max();
-                let walking = self.config.timing.walking_time(steps.unwrap_or(0).into());
-                self.ready.map_or(Time::ZERO, |ready| ready + walking.into())
+                let walking = Time::from(timing.walking_time(steps.unwrap_or(0).into()));
+                // A battery may have run out too late for the walk to have gone round that node.
+                let mended = world.last_fault() + timing.learning_time().into() + walking;
+                let is_broken = components.iter().any(|it: &Judgement| !it.faults.is_empty());
+                let next_look =
+                    if is_broken { mended.min(world.now() + timing.period.into()) } else { Time::ZERO };
+                next_look.max(ready + walking)
             })?;
-        Ok((outcome, sightings))
+        Ok(Walks { outcome, components })
     }
 
     /// Whether, within a component, two nodes are linked just if they are in range as seen from above.

@@ -38,6 +38,16 @@ fn right(sandbox: &Sandbox, arguments: &str) -> String {
 }
 
 #[test]
+fn a_walk_gets_time_to_go_round_a_late_flat_battery() {
+    let sandbox = Sandbox::new();
+    for seed in 1..=5 {
+        let result = walk(&sandbox, &format!("--nodes 60 --battery 35..80 --seed {seed}"));
+        assert_eq!(result["findings"], json!([]), "{seed}");
+        assert!((1.0..60.0).contains(&number(&result["alive"])), "{seed}");
+    }
+}
+
+#[test]
 fn the_anchor_is_enclosed_but_not_as_printed() {
     let sandbox = site(&[(0, 0), (100, 0), (50, -5), (50, 90)]);
     assert_eq!(right(&sandbox, "site.csv"), "1 3 4 3 2 3");
