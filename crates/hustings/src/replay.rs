@@ -1,18 +1,14 @@
 //! Runs that are recorded for the viewer.
 
-use std::ops::ControlFlow;
-
 use hustings_cupcarbon::runtime;
-use hustings_sim::{Tally, Time};
+use hustings_sim::ProgressCallback;
 use hustings_viewer::{Recorder, Replay};
 
 use crate::{Election, Error, Report, Run, Survey};
 
-type Progress<'a> = &'a mut dyn FnMut(Time, &Tally) -> ControlFlow<()>;
-
 impl Election {
     /// Runs it, and gives its replay too. `progress` can cancel the run.
-    pub fn replay(&mut self, progress: Progress) -> Result<(Report, Replay), Error> {
+    pub fn replay(&mut self, progress: ProgressCallback) -> Result<(Report, Replay), Error> {
         self.plan.per_node = true;
         let mut recorder = Recorder::new(&self.site)?;
         let outcome = self.run(self.simulation().on_progress(progress).observe(&mut recorder))?;
@@ -24,7 +20,7 @@ impl Election {
 
 impl Survey {
     /// As [`Election::replay`].
-    pub fn replay(&self, progress: Progress) -> Result<(Report, Replay), Error> {
+    pub fn replay(&self, progress: ProgressCallback) -> Result<(Report, Replay), Error> {
         let mut recorder = Recorder::new(&self.election.site)?;
         let walks = self.run(self.simulation().on_progress(progress).observe(&mut recorder))?;
         let report = self.report(&walks);
@@ -35,7 +31,7 @@ impl Survey {
 
 impl Run {
     /// As [`Election::replay`].
-    pub fn replay(&self, progress: Progress) -> Result<(runtime::Report, Replay), Error> {
+    pub fn replay(&self, progress: ProgressCallback) -> Result<(runtime::Report, Replay), Error> {
         let mut recorder = Recorder::new(&self.scripts.site)?;
         let simulation = self.scripts.simulation().on_progress(progress).observe(&mut recorder);
         let report = self.scripts.run(simulation, None)?;

@@ -17,6 +17,8 @@ const PATIENCE: Patience = Patience { time: Time::micros(60_000_000), steps: 20_
 const MOST_LINES_SHOWN: usize = 10;
 
 /// Options applied to a CupCarbon project: a run that is ready to start.
+///
+/// It reads `network`, and the options that [bear on projects](crate::Spec::bears_on_projects).
 #[derive(Debug)]
 pub struct Run {
     options: Options,
@@ -25,10 +27,6 @@ pub struct Run {
 }
 
 impl Run {
-    /// The names of the options that it reads.
-    pub const OPTIONS: &[&str] =
-        &["network", "until", "seed", "true_metres", "radio", "loss", "kill", "revive"];
-
     /// Opens the project that `options` name, and compiles its scripts.
     pub fn new(options: &Options) -> Result<Self, Error> {
         let path = options.values.network.as_ref().ok_or_else(|| Error::Input("name a project".into()))?;

@@ -11,7 +11,8 @@ use crate::{Error, Observer, Outcome, Plan, Radio, Site, Tally, Time};
 /// A run that is given time to settle is looked at this often in that time.
 const SETTLING_STEPS: u64 = 16;
 
-pub(super) type ProgressCallback<'a> = &'a mut dyn FnMut(Time, &Tally) -> ControlFlow<()>;
+/// Is given the simulated time and the counts so far, and can cancel the run.
+pub type ProgressCallback<'a> = &'a mut dyn FnMut(Time, &Tally) -> ControlFlow<()>;
 
 /// One run, ready to start.
 pub struct Simulation<'a> {

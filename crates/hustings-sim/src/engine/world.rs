@@ -117,6 +117,14 @@ impl<'a, M> Port<'a, M> {
 }
 
 impl<M: Clone + Serialize> World<'_, '_, M> {
+    /// Queues a frame on the plan's radio, for one neighbour or all.
+    #[inline]
+    pub fn send(&mut self, sender: Slot, to: Option<Slot>, message: M) {
+        self.io.queue(sender, to.unwrap_or(NOBODY), message, self.topology);
+    }
+}
+
+impl<M> World<'_, '_, M> {
     /// When a fault last struck, or a battery ran out.
     pub fn last_fault(&self) -> Time {
         self.checker.last_fault()
@@ -134,14 +142,6 @@ impl<M: Clone + Serialize> World<'_, '_, M> {
         members
     }
 
-    /// Queues a frame on the plan's radio, for one neighbour or all.
-    #[inline]
-    pub fn send(&mut self, sender: Slot, to: Option<Slot>, message: M) {
-        self.io.queue(sender, to.unwrap_or(NOBODY), message, self.topology);
-    }
-}
-
-impl<M> World<'_, '_, M> {
     /// A live node's status has changed.
     #[inline]
     pub fn announce(&mut self, slot: Slot, status: Status) {

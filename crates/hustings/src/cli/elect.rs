@@ -1,6 +1,5 @@
 //! `hustings elect`.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use hustings::network::Format;
@@ -9,7 +8,7 @@ use hustings::{Election, Error, Options, OutputFile, Report};
 
 use crate::experiment::Experiment;
 use crate::html::Html;
-use crate::{Verdict, print, print_json, progress, tell};
+use crate::{Verdict, print_json, print_summary, progress, tell};
 
 const EXAMPLES: &str = "Examples:
   hustings elect --nodes 250 --algorithm brogo --radio ideal
@@ -111,11 +110,8 @@ impl Elect {
         OutputFile::commit_all(files)?;
         if self.json {
             print_json(&report)?;
-        } else if self.outputs().any(|path| OutputFile::is_standard_output(path)) {
-            // The summary would spoil the stream for the program that reads it.
-            let _ = write!(io::stderr(), "{report}");
         } else {
-            print(&report.to_string())?;
+            print_summary(&report.to_string(), self.outputs())?;
         }
         Ok(report.correct)
     }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
-use hustings::{Error, Grid, Kind, OPTIONS, Options, Run, Spec};
+use hustings::{Error, Grid, Kind, OPTIONS, Options, Spec};
 
 fn is_contender(name: &str) -> bool {
     OPTIONS.iter().any(|spec| spec.name == name && spec.names_contender())
@@ -41,7 +41,7 @@ impl Scope for ProjectOnly {
     const TAKES_SCENARIO: bool = false;
 
     fn takes(spec: &Spec) -> bool {
-        Run::OPTIONS.contains(&spec.name)
+        spec.name == "network" || spec.bears_on_projects()
     }
 }
 

@@ -19,10 +19,11 @@ mod studio;
 mod sweep;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use hustings::Error;
+use hustings::{Error, OutputFile};
 
 /// Leader election for wireless sensor networks.
 #[derive(Parser)]
@@ -99,6 +100,16 @@ fn print(text: &str) -> Result<(), Error> {
         }
         _ => Ok(()),
     }
+}
+
+/// Prints a run's summary. If one of its `outputs` is standard output, the summary would spoil that stream
+/// for the program that reads it, and goes to standard error.
+fn print_summary<'a>(text: &str, mut outputs: impl Iterator<Item = &'a PathBuf>) -> Result<(), Error> {
+    if outputs.any(|path| OutputFile::is_standard_output(path)) {
+        let _ = io::stderr().write_all(text.as_bytes());
+        return Ok(());
+    }
+    print(text)
 }
 
 fn print_json(value: &impl serde::Serialize) -> Result<(), Error> {

@@ -13,7 +13,7 @@ use hustings::{Error, OutputFile};
 use crate::draft::DraftFolder;
 use crate::experiment::{Experiment, ProjectOnly};
 use crate::html::Html;
-use crate::{Verdict, print, print_json, progress, tell};
+use crate::{Verdict, print_json, print_summary, progress, tell};
 
 const EXAMPLES: &str = "Examples:
   hustings run forest-fire --until 60s --html replay.html
@@ -102,11 +102,8 @@ impl Run {
         warnings.for_each(|warning| tell("warning", &warning));
         if self.json {
             print_json(&report)?;
-        } else if self.html.iter().chain(&self.trace).any(|path| OutputFile::is_standard_output(path)) {
-            // The summary would spoil the stream for the program that reads it.
-            let _ = write!(io::stderr(), "{}", run.summary(&report));
         } else {
-            print(&run.summary(&report))?;
+            print_summary(&run.summary(&report), self.html.iter().chain(&self.trace))?;
         }
         Ok(true)
     }

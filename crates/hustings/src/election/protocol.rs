@@ -1,5 +1,7 @@
 //! From options to a protocol and its settings.
 
+use std::cell::LazyCell;
+
 use hustings_core::Micros;
 use hustings_core::protocols::vigil::Refusal;
 use hustings_core::protocols::{
@@ -150,17 +152,18 @@ fn configure_vigil(site: &Site, plan: &mut Plan, options: &Options) -> Result<vi
         )
     })?;
     plan.ballot.dead_band = dead_band;
-    if site.network().len() > vigil::MOST_HOPS.into() && diameter_bound(site) > vigil::MOST_HOPS.into() {
+    // Finding it takes a search of the whole network.
+    let hops = LazyCell::new(|| diameter_bound(site));
+    if site.network().len() > vigil::MOST_HOPS.into() && *hops > vigil::MOST_HOPS.into() {
         return Err(Error::Input(format!(
             "Vigil serves networks of up to {} hops across, and this one may have {}; use a longer --range, or another --algorithm",
             vigil::MOST_HOPS,
-            diameter_bound(site)
+            *hops
         )));
     }
     if plan.until.is_none() {
         let doubtful_links = !site.has_only_sound_links() || plan.faults.len() > 2;
-        let settling = config.settling_time(diameter_bound(site), doubtful_links);
-        plan.until = Some(plan.last_fault() + settling.into());
+        plan.until = Some(plan.last_fault() + config.settling_time(*hops, doubtful_links).into());
     }
     Ok(config)
 }
